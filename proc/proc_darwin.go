@@ -1,0 +1,74 @@
+package proc
+
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	zombieState = 5          // SZOMB
+	inputQueue  = 0x4004667f // FIONREAD
+	getTermios  = unix.TIOCGETA
+)
+
+func fromKernel(k *unix.KinfoProc) info {
+	pid := int(k.Proc.P_pid)
+	session, _ := unix.Getsid(pid)
+	return info{
+		ID:      ID{PID: pid, Start: k.Proc.P_starttime.Nano()},
+		parent:  int(k.Eproc.Ppid),
+		session: session,
+		zombie:  k.Proc.P_stat == zombieState,
+	}
+}
+
+func inspect(pid int) (info, bool) {
+	k, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil || pid == 0 {
+		return info{}, false
+	}
+	return fromKernel(k), true
+}
+
+func all() []info {
+	rows, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", unix.Getuid())
+	table := make([]info, len(rows))
+	for i := range rows {
+		table[i] = fromKernel(&rows[i])
+	}
+	return table
+}
+
+// environ also holds the arguments, which is harmless: rig puts no mark there.
+func environ(pid int) []byte {
+	data, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return data
+}
+
+func exitDescriptor(pid int) (int, error) {
+	queue, err := unix.Kqueue()
+	if err != nil {
+		return 0, err
+	}
+	unix.CloseOnExec(queue)
+	watch := unix.Kevent_t{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}
+	if _, err := unix.Kevent(queue, []unix.Kevent_t{watch}, nil, nil); err != nil {
+		return 0, errors.Join(err, unix.Close(queue))
+	}
+	// The call reports ENOTTY for a kqueue, yet sets the flag that makes Go poll it.
+	_ = unix.SetNonblock(queue, true)
+	return queue, nil
+}
+
+func exited(queue int) bool {
+	n, _ := unix.Kevent(queue, nil, make([]unix.Kevent_t, 1), &unix.Timespec{})
+	return n > 0
+}
+
+func peer(fd int) (int, error) {
+	return unix.GetsockoptInt(fd, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
+}
+
+// AwaitsInput is always true: macOS does not tell where a process is blocked.
+func AwaitsInput(int) bool { return true }

@@ -1,0 +1,97 @@
+package proc
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Positions in /proc/PID/stat, counted from the field after the command name.
+const (
+	statState   = 0
+	statParent  = 1
+	statSession = 3
+	statStart   = 19
+)
+
+const getTermios, inputQueue = unix.TCGETS, unix.TIOCINQ
+
+func inspect(pid int) (info, bool) {
+	data, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	fields := strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
+	if err != nil || len(fields) <= statStart {
+		return info{}, false
+	}
+	p := info{ID: ID{PID: pid}, zombie: fields[statState] == "Z" || fields[statState] == "X"}
+	p.parent, _ = strconv.Atoi(fields[statParent])
+	p.session, _ = strconv.Atoi(fields[statSession])
+	p.Start, _ = strconv.ParseInt(fields[statStart], 10, 64)
+	return p, true
+}
+
+func all() []info {
+	entries, _ := os.ReadDir("/proc")
+	var table []info
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			if p, ok := inspect(pid); ok {
+				table = append(table, p)
+			}
+		}
+	}
+	return table
+}
+
+func environ(pid int) []byte {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+	return data
+}
+
+func exitDescriptor(pid int) (int, error) {
+	fd, err := unix.PidfdOpen(pid, 0)
+	if err != nil {
+		return 0, err
+	}
+	return fd, unix.SetNonblock(fd, true)
+}
+
+func exited(fd int) bool {
+	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+	return n > 0
+}
+
+func peer(fd int) (int, error) {
+	cred, err := unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil {
+		return 0, err
+	}
+	return int(cred.Pid), nil
+}
+
+// AwaitsInput reports whether a process of the session that leader leads is
+// blocked on its terminal, or in a call that could be watching it.
+func AwaitsInput(leader int) bool {
+	for _, p := range all() {
+		if p.session != leader {
+			continue
+		}
+		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/wchan", p.PID))
+		if len(threads) == 0 && !p.zombie {
+			return true // this kernel does not tell
+		}
+		for _, thread := range threads {
+			place, _ := os.ReadFile(thread)
+			for _, word := range []string{"wait_woken", "tty", "poll", "select"} {
+				if bytes.Contains(place, []byte(word)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

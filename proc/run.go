@@ -1,0 +1,91 @@
+package proc
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+// drainTime bounds the wait for output once every process that rig can find is gone.
+const drainTime = time.Second
+
+// Command prepares a program with exactly env, in a session of its own: it has
+// no terminal to prompt on, and a cancelled ctx kills its whole group.
+func Command(ctx context.Context, env Env, dir string, argv ...string) *exec.Cmd {
+	path, err := env.LookPath(argv[0])
+	cmd := exec.CommandContext(ctx, path, argv[1:]...)
+	if err != nil {
+		cmd.Err = err
+	}
+	cmd.Dir, cmd.Env = dir, append(Env{}, env...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.WaitDelay = drainTime
+	return cmd
+}
+
+// Shell returns the arguments that run a line the user wrote. It is always
+// /bin/sh, so the login shell's syntax and start-up time play no part.
+func Shell(line string) []string { return []string{"/bin/sh", "-c", "--", line} }
+
+// Job is a program that rig does not trust to end, to be brief or to clean up.
+type Job struct {
+	Argv    []string
+	Dir     string
+	Env     Env // its mark, if it has one, becomes the prefix of the job's own
+	Stdin   io.Reader
+	Timeout time.Duration
+}
+
+// Result is how a Job ended.
+type Result struct {
+	Exit     int // -1 after a signal
+	TimedOut bool
+	Log      string // both streams; the middle is cut out past LogLimit
+	Took     time.Duration
+}
+
+// OK reports whether the job succeeded in time.
+func (r Result) OK() bool { return r.Exit == 0 && !r.TimedOut }
+
+// Run runs the job and then ends all that it started. The error is for a job
+// that could not start or whose ctx was cancelled, never for one that failed.
+func (j Job) Run(ctx context.Context) (Result, error) {
+	read, write, err := os.Pipe()
+	if err != nil {
+		return Result{}, err
+	}
+	defer read.Close()
+	limited, cancel := context.WithTimeout(ctx, j.Timeout)
+	defer cancel()
+
+	mark := j.Env.Get(MarkVar) + "/" + rand.Text()
+	cmd := Command(limited, j.Env.With(MarkVar, mark), j.Dir, j.Argv...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = j.Stdin, write, write
+	// SIGTERM first, so that git and its like remove their lock files.
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
+	began := time.Now()
+	if err := errors.Join(cmd.Start(), write.Close()); err != nil {
+		return Result{}, err
+	}
+	var log boundedLog
+	drained := make(chan struct{})
+	go func() {
+		defer close(drained)
+		_, _ = io.Copy(&log, read)
+	}()
+
+	_ = cmd.Wait() // the exit code below says it all
+	result := Result{Exit: cmd.ProcessState.ExitCode(), TimedOut: limited.Err() != nil, Took: time.Since(began)}
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	End(mark)
+	_ = read.SetReadDeadline(time.Now().Add(drainTime))
+	<-drained
+	result.Log = log.String()
+	return result, ctx.Err()
+}

@@ -1,0 +1,102 @@
+// Package rig is the domain: the team, its tasks and the rules that move them.
+// It does no I/O and reads no clock.
+package rig
+
+import (
+	"slices"
+	"time"
+)
+
+// Role is what a seat does for the team.
+type Role string
+
+// The roles.
+const (
+	RoleLead    Role = "lead"
+	RolePlanner Role = "planner"
+	RoleOwner   Role = "owner"
+	RoleChecker Role = "checker"
+	RoleNone    Role = "none"
+)
+
+// Harness names the program that fills a seat.
+type Harness string
+
+// The harnesses.
+const (
+	HarnessClaude   Harness = "claude"
+	HarnessCodex    Harness = "codex"
+	HarnessTerminal Harness = "terminal"
+	HarnessScript   Harness = "script"
+)
+
+// Access is how much a seat's harness lets it change.
+type Access string
+
+// The levels of access.
+const (
+	AccessRead  Access = "read"
+	AccessWrite Access = "write"
+	AccessFull  Access = "full"
+)
+
+// LandMode says who lands an approved task.
+type LandMode string
+
+// The ways to land.
+const (
+	LandAsk  LandMode = "ask"
+	LandAuto LandMode = "auto"
+)
+
+// Spec is a rig file with every default filled in, except Branch: that stays
+// empty until `rig up` has seen which branch is checked out.
+type Spec struct {
+	Name          string        `json:"name"`
+	Seats         []Seat        `json:"seats"`
+	Checks        []string      `json:"checks"`
+	Setup         []string      `json:"setup"`
+	Copy          []string      `json:"copy"`
+	Branch        string        `json:"branch"`
+	Land          LandMode      `json:"land"`
+	Rounds        int           `json:"rounds"`
+	CheckJobs     int           `json:"check_jobs"`
+	CheckTimeout  time.Duration `json:"check_timeout"` // for each check and each setup line
+	CommitTimeout time.Duration `json:"commit_timeout"`
+}
+
+// Seat is one member of the team, after `count` has been expanded.
+type Seat struct {
+	Name    string   `json:"name"`
+	Group   string   `json:"group"` // its key in the file: "owner" for owner-2
+	Role    Role     `json:"role"`
+	Harness Harness  `json:"harness"`
+	Model   string   `json:"model,omitempty"`
+	Effort  string   `json:"effort,omitempty"`
+	Command string   `json:"command,omitempty"`
+	Args    []string `json:"args,omitempty"`
+	Allow   []string `json:"allow,omitempty"`
+	Network bool     `json:"network,omitempty"`
+	Access  Access   `json:"access"`
+	// Env holds KEY=value entries. They may be secrets, so they are never stored.
+	Env []string `json:"-"`
+}
+
+// Prompts reports whether the seat's harness may stop to ask the user.
+func (s Seat) Prompts() bool {
+	return s.Role != RoleChecker && s.Role != RolePlanner && s.Access != AccessFull
+}
+
+// Seat finds a seat by its exact name.
+func (s Spec) Seat(name string) (Seat, bool) {
+	i := slices.IndexFunc(s.Seats, func(seat Seat) bool { return seat.Name == name })
+	if i < 0 {
+		return Seat{}, false
+	}
+	return s.Seats[i], true
+}
+
+// Has reports whether some seat has the role.
+func (s Spec) Has(role Role) bool {
+	return slices.ContainsFunc(s.Seats, func(seat Seat) bool { return seat.Role == role })
+}
