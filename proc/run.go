@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -32,6 +33,16 @@ func Command(ctx context.Context, env Env, dir string, argv ...string) *exec.Cmd
 // Shell returns the arguments that run a line the user wrote. It is always
 // /bin/sh, so the login shell's syntax and start-up time play no part.
 func Shell(line string) []string { return []string{"/bin/sh", "-c", "--", line} }
+
+// Quote writes argv as a shell line, for the programs that take nothing else. sh and fish read it alike.
+func Quote(argv ...string) string {
+	escape := strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`)
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		words[i] = "'" + escape.Replace(word) + "'"
+	}
+	return strings.Join(words, " ")
+}
 
 // Job is a program that rig does not trust to end, to be brief or to clean up.
 type Job struct {

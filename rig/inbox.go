@@ -1,0 +1,61 @@
+package rig
+
+import "time"
+
+// Need is the kind of an inbox item.
+type Need string
+
+// What a task can need from the user.
+const (
+	NeedRounds     Need = "rounds"     // the fix rounds are used up
+	NeedBaseCheck  Need = "base_check" // a check fails without the change too
+	NeedQuestion   Need = "question"
+	NeedBlocked    Need = "blocked"
+	NeedSilent     Need = "silent" // a seat keeps ending its turn without the tool call that finishes it
+	NeedLanding    Need = "landing"
+	NeedDependency Need = "dependency"
+	NeedSeat       Need = "no_seat"
+	NeedError      Need = "error"
+)
+
+// What a seat can need from the user.
+const (
+	NeedInput   Need = "input"
+	NeedLogin   Need = "login"
+	NeedLimit   Need = "limit"
+	NeedRestart Need = "exited"
+	NeedResume  Need = "paused"
+	NeedRoom    Need = "waiting" // something for the seat cannot be delivered
+)
+
+// Hold is a task's entry in the inbox.
+type Hold struct {
+	ID   int    `json:"id"`
+	Need Need   `json:"need"`
+	Seat string `json:"seat,omitempty"`
+	Text string `json:"text"`
+	// Question is the seat's own words, which an answer is filed with.
+	Question string `json:"question,omitempty"`
+	// ToOwner says that the task goes on with an owner, not at the gate.
+	ToOwner bool `json:"to_owner,omitempty"`
+}
+
+// Item is something that cannot go on without the user.
+type Item struct {
+	ID      string    `json:"id"`
+	Kind    Need      `json:"kind"`
+	Task    TaskID    `json:"task"`
+	Seat    string    `json:"seat"`
+	Text    string    `json:"text"`
+	Created time.Time `json:"created"`
+}
+
+// Entry is one line of the rig's log.
+type Entry struct {
+	Seq  int64     `json:"seq"`
+	Time time.Time `json:"time"`
+	Kind string    `json:"kind"`
+	Task TaskID    `json:"task"`
+	Seat string    `json:"seat"`
+	Text string    `json:"text"`
+}

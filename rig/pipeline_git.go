@@ -1,0 +1,198 @@
+package rig
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// passedLog is how much of a passing check's log is kept: enough for its summary.
+const passedLog = 2 << 10
+
+// Committed says that the submitted work is now the commit Candidate.
+type Committed struct {
+	Effect    int
+	Candidate string
+}
+
+func (e Committed) apply(s *step) error {
+	if _, err := s.finish(e.Effect, DoCommit); err != nil {
+		return err
+	}
+	s.Candidate, s.Work, s.Submitted = e.Candidate, e.Candidate, false
+	s.log("committed", "", "%s on %s", Short(e.Candidate), Short(s.Base))
+	s.gate()
+	return nil
+}
+
+// HookRefused says that a commit hook turned the work down.
+type HookRefused struct {
+	Effect int
+	Log    string
+}
+
+func (e HookRefused) apply(s *step) error {
+	if _, err := s.finish(e.Effect, DoCommit); err != nil {
+		return err
+	}
+	s.log("hook_failed", "", "a commit hook refused the change")
+	s.sendBack(Back{Cause: CauseHook, Detail: e.Log}, "a commit hook still refuses it: "+Title(e.Log))
+	return nil
+}
+
+// Checked carries a run of the checks. OnBase lists the failed ones that fail on the base too.
+type Checked struct {
+	Effect  int
+	Results []Check
+	OnBase  []string
+}
+
+func (e Checked) apply(s *step) error {
+	if _, err := s.finish(e.Effect, DoCheck); err != nil {
+		return err
+	}
+	var failed, inherited []string
+	for _, check := range e.Results {
+		check.Round = s.Round
+		if check.Passed {
+			check.Log = Tail(check.Log, passedLog)
+			s.log("check_passed", "", "%s", check.Command)
+		} else {
+			failed = append(failed, check.Command)
+			s.log("check_failed", "", "%s", check.Command)
+			if slices.Contains(e.OnBase, check.Command) && !slices.Contains(s.Waived, check.Command) {
+				inherited = append(inherited, check.Command)
+			}
+		}
+		s.Checks = append(s.Checks, check)
+	}
+	switch {
+	case len(failed) == 0:
+		s.gate()
+	case len(inherited) > 0:
+		s.Back, s.Waived = &Back{Cause: CauseChecks}, append(s.Waived, inherited...)
+		s.hold(Hold{Need: NeedBaseCheck, ToOwner: true, Text: fmt.Sprintf(
+			"%s fails on the base commit %s too, so no fix round was used. Mend %s or the check, or leave it to the owner; either way, go on with `rig retry %s`.",
+			quoted(inherited), Short(s.Base), s.Branch, s.ID)})
+	case s.Approved() || s.Owner == "":
+		// The owner's work passed or was never at fault: a rebase or the user brought it here.
+		s.Back = &Back{Cause: CauseChecks}
+		s.toOwner()
+	default:
+		s.sendBack(Back{Cause: CauseChecks}, quoted(failed)+" still fails")
+	}
+	return nil
+}
+
+func quoted(commands []string) string { return "`" + strings.Join(commands, "`, `") + "`" }
+
+// TurnToLand lets a task that waits in Landing go ahead. Only one does at a time,
+// so that the others are not rebased and checked on a tip that is about to move.
+type TurnToLand struct{}
+
+func (TurnToLand) apply(s *step) error {
+	if s.State != Landing || len(s.Pending) > 0 {
+		return ErrStale
+	}
+	s.gate()
+	return nil
+}
+
+// Merged says that the branch now holds the candidate.
+type Merged struct{ Effect int }
+
+func (e Merged) apply(s *step) error {
+	if _, err := s.finish(e.Effect, DoLand); err != nil {
+		return err
+	}
+	s.State, s.Landed = Landed, s.Candidate
+	s.log(string(Landed), "", "%s on %s%s", Short(s.Landed), s.Branch, s.unchecked())
+	return nil
+}
+
+// Moved says that the branch is no longer at the task's base.
+type Moved struct{ Effect int }
+
+func (e Moved) apply(s *step) error {
+	if _, err := s.finish(e.Effect, DoLand); err != nil {
+		return err
+	}
+	s.start(Effect{Do: DoRebase})
+	return nil
+}
+
+// Obstructed says that landing would harm the user's own work.
+type Obstructed struct {
+	Effect int
+	Cause  string
+}
+
+func (e Obstructed) apply(s *step) error {
+	if _, err := s.finish(e.Effect, DoLand); err != nil {
+		return err
+	}
+	s.State = Ready
+	s.raise(Hold{Need: NeedLanding, Text: e.Cause})
+	return nil
+}
+
+// Rebased carries the change as Commit on a new Base. Same says that it is byte
+// for byte the change it was. With a Problem, Commit is only work for an owner.
+type Rebased struct {
+	Effect       int
+	Base, Commit string
+	Same         bool
+	Problem      *Back
+}
+
+func (e Rebased) apply(s *step) error {
+	if _, err := s.finish(e.Effect, DoRebase); err != nil {
+		return err
+	}
+	if e.Base == s.Base {
+		s.gate()
+		return nil
+	}
+	approved := s.Approved()
+	s.Base, s.Work = e.Base, e.Commit
+	s.Epoch++
+	if e.Problem != nil {
+		s.log("rebased", "", "onto %s, which needs an owner (%s)", Short(e.Base), e.Problem.Cause)
+		s.Back, s.Candidate = e.Problem, ""
+		s.toOwner()
+		return nil
+	}
+	s.log("rebased", "", "%s is now %s on %s", Short(s.Candidate), Short(e.Commit), Short(e.Base))
+	s.Candidate = e.Commit
+	switch {
+	case approved && !e.Same:
+		s.Back = &Back{Cause: CauseRebase}
+		s.toOwner()
+		return nil
+	case approved:
+		s.Approval = &Approval{Seat: s.Approval.Seat, Reviewed: s.Approval.Reviewed, Covers: e.Commit}
+	}
+	s.gate()
+	return nil
+}
+
+// Failed says that an effect could not be carried out, for a cause that the user has to remove.
+type Failed struct {
+	Effect int
+	Cause  string
+}
+
+func (e Failed) apply(s *step) error {
+	effect, err := s.finish(e.Effect)
+	if err != nil {
+		return err
+	}
+	if effect.Do == DoRelease {
+		// The edits stay where they are: no worktree is reset until they have been saved.
+		s.log("error", effect.Seat, "its edits could not be saved: %s", e.Cause)
+		return nil
+	}
+	s.hold(Hold{Need: NeedError, Seat: effect.Seat, ToOwner: s.withOwner(), Text: fmt.Sprintf(
+		"%s\nThe work is kept. Go on with `rig retry %s`.", strings.TrimSpace(e.Cause), s.ID)})
+	return nil
+}

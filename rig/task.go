@@ -1,0 +1,254 @@
+package rig
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// TaskID is a task's local name. It is written T1; the zero value is no task, written "".
+type TaskID int64
+
+func (id TaskID) String() string {
+	if id == 0 {
+		return ""
+	}
+	return "T" + strconv.FormatInt(int64(id), 10)
+}
+
+// ParseTaskID reads T1, t1 or 1.
+func ParseTaskID(text string) (TaskID, error) {
+	n, err := strconv.ParseUint(strings.TrimPrefix(strings.ToUpper(text), "T"), 10, 63)
+	if err != nil || n == 0 {
+		return 0, Invalidf("%q is not a task id. An id looks like T1.", text)
+	}
+	return TaskID(n), nil
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (id TaskID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (id *TaskID) UnmarshalText(text []byte) (err error) {
+	if *id = 0; len(text) > 0 {
+		*id, err = ParseTaskID(string(text))
+	}
+	return err
+}
+
+// State is where a task stands.
+type State string
+
+// The states of a task.
+const (
+	Queued       State = "queued"
+	Implementing State = "implementing"
+	Checking     State = "checking"
+	Reviewing    State = "reviewing"
+	Ready        State = "ready"
+	Landing      State = "landing"
+	Landed       State = "landed"
+	NeedsYou     State = "needs_you"
+	Cancelled    State = "cancelled"
+)
+
+// Finished reports whether the task has left the queue.
+func (s State) Finished() bool { return s == Landed || s == Cancelled }
+
+// The levels say how deep a review goes.
+const (
+	MinLevel     = 1
+	DefaultLevel = 2
+	MaxLevel     = 3
+)
+
+// Task is one outcome and all that is known of its way. Its JSON is a stored
+// format. The text is kept apart, since it can be large and never changes.
+type Task struct {
+	ID       TaskID    `json:"id"`
+	UUID     string    `json:"uuid"`
+	Title    string    `json:"title"`
+	Level    int       `json:"level"`
+	Template string    `json:"template"`
+	After    []TaskID  `json:"after,omitempty"`
+	AddedBy  string    `json:"added_by,omitempty"` // a seat; empty for the user
+	Created  time.Time `json:"created"`
+	Updated  time.Time `json:"updated"`
+	State    State     `json:"state"`
+	Hold     *Hold     `json:"hold,omitempty"`
+
+	Branch    string `json:"branch,omitempty"`
+	Base      string `json:"base,omitempty"`
+	Work      string `json:"work,omitempty"`      // the commit whose files the next owner starts from
+	Submitted bool   `json:"submitted,omitempty"` // Work waits to be made the candidate
+	Message   string `json:"message,omitempty"`
+	Candidate string `json:"candidate,omitempty"`
+	Landed    string `json:"landed,omitempty"`
+
+	Owner     string   `json:"owner,omitempty"` // the seat that keeps the task between rounds
+	LastOwner string   `json:"last_owner,omitempty"`
+	LastSeat  string   `json:"last_seat,omitempty"`
+	Authors   []string `json:"authors,omitempty"`
+	// Epoch grows whenever the work moves on outside the last owner's worktree.
+	Epoch int `json:"epoch,omitempty"`
+
+	Round    int       `json:"round"`           // fix rounds used
+	Spent    int       `json:"spent,omitempty"` // of those, since a person last decided
+	Back     *Back     `json:"back,omitempty"`
+	Notes    []Note    `json:"notes,omitempty"`
+	Waived   []string  `json:"waived,omitempty"` // checks that the user knows to fail on the base
+	Checks   []Check   `json:"checks,omitempty"`
+	Reviews  []Review  `json:"reviews,omitempty"`
+	Approval *Approval `json:"approval,omitempty"`
+
+	Open    []Assignment `json:"open,omitempty"`
+	Pending []Effect     `json:"pending,omitempty"`
+	Serial  int          `json:"serial"` // the last id given to an assignment, effect or hold
+}
+
+// Kind says what a message to a seat asks of it.
+type Kind string
+
+// The kinds of message. All but the first are briefs.
+const (
+	KindMessage   Kind = "message"
+	KindImplement Kind = "implement"
+	KindFix       Kind = "fix"
+	KindReview    Kind = "review"
+)
+
+// Role is the role that takes assignments of this kind.
+func (k Kind) Role() Role {
+	if k == KindReview {
+		return RoleChecker
+	}
+	return RoleOwner
+}
+
+// Assignment is one stage of one task, for one seat.
+type Assignment struct {
+	ID        int    `json:"id"`
+	Kind      Kind   `json:"kind"`
+	Round     int    `json:"round"`
+	Seat      string `json:"seat,omitempty"`  // empty while it waits for one
+	Brief     int    `json:"brief,omitempty"` // the effect that last briefed the seat
+	Reminders int    `json:"reminders,omitempty"`
+}
+
+// Check is the result of one check on one commit.
+type Check struct {
+	Command   string `json:"command"`
+	Candidate string `json:"candidate"`
+	Passed    bool   `json:"passed"`
+	Log       string `json:"log"`
+	Millis    int64  `json:"millis"`
+	Round     int    `json:"round"`
+}
+
+// Approval ties a review to the commit that may land under it. The two hashes
+// differ after a rebase that left the change itself the same.
+type Approval struct {
+	Seat     string `json:"seat"`
+	Reviewed string `json:"reviewed"`
+	Covers   string `json:"covers"`
+}
+
+// Cause is why a task went back to an owner.
+type Cause string
+
+// The causes.
+const (
+	CauseChecks   Cause = "checks"
+	CauseHook     Cause = "hook"
+	CauseReview   Cause = "review"
+	CauseConflict Cause = "conflict"
+	CauseRebase   Cause = "rebase"
+	CauseUser     Cause = "user"
+)
+
+// Back is what the next fix has to deal with.
+type Back struct {
+	Cause  Cause  `json:"cause"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Note is something that the user added to the task after sending it.
+type Note struct {
+	Question string `json:"question,omitempty"`
+	Text     string `json:"text"`
+}
+
+// Seat is the seat that the task is with now, if any.
+func (t Task) Seat() string {
+	if len(t.Open) > 0 {
+		return t.Open[0].Seat
+	}
+	return t.Owner
+}
+
+// AssignmentOf returns the seat's open assignment on this task.
+func (t Task) AssignmentOf(seat string) (Assignment, bool) {
+	i := slices.IndexFunc(t.Open, func(a Assignment) bool { return a.Seat == seat })
+	if i < 0 || seat == "" {
+		return Assignment{}, false
+	}
+	return t.Open[i], true
+}
+
+// Seats lists the seats that this task keeps from other work.
+func (t Task) Seats() []string {
+	seats := []string{t.Owner}
+	for _, a := range t.Open {
+		seats = append(seats, a.Seat)
+	}
+	for _, effect := range t.Pending {
+		seats = append(seats, effect.Seat)
+	}
+	return slices.DeleteFunc(seats, func(seat string) bool { return seat == "" })
+}
+
+// Active reports whether the coordinator still has anything to do for the task.
+func (t Task) Active() bool { return !t.State.Finished() || len(t.Pending) > 0 }
+
+// Approved reports whether an approval covers the current candidate.
+func (t Task) Approved() bool { return t.Approval != nil && t.Approval.Covers == t.Candidate }
+
+// LatestChecks returns the newest result of each check on the current candidate.
+func (t Task) LatestChecks() []Check {
+	var latest []Check
+	for _, check := range t.Checks {
+		if check.Candidate == t.Candidate {
+			latest = slices.DeleteFunc(latest, func(old Check) bool { return old.Command == check.Command })
+			latest = append(latest, check)
+		}
+	}
+	return latest
+}
+
+// passed reports whether the current candidate has passed every one of commands.
+func (t Task) passed(commands []string) bool {
+	latest := t.LatestChecks()
+	for _, command := range commands {
+		if !slices.ContainsFunc(latest, func(c Check) bool { return c.Command == command && c.Passed }) {
+			return false
+		}
+	}
+	return true
+}
+
+// Reason says why the task is not moving, if it is not.
+func (t Task) Reason() string {
+	if t.Hold == nil {
+		return ""
+	}
+	return t.Hold.Text
+}
+
+// clone makes a copy that a step may change. What the pointers refer to is never changed in place.
+func (t Task) clone() Task {
+	t.After, t.Authors, t.Waived = slices.Clone(t.After), slices.Clone(t.Authors), slices.Clone(t.Waived)
+	t.Notes, t.Checks, t.Reviews = slices.Clone(t.Notes), slices.Clone(t.Checks), slices.Clone(t.Reviews)
+	t.Open, t.Pending = slices.Clone(t.Open), slices.Clone(t.Pending)
+	return t
+}

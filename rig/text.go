@@ -1,0 +1,82 @@
+package rig
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Limits on text that people and agents hand to rig.
+const (
+	// MaxText bounds a task, a message, an answer and the arguments of a tool call.
+	MaxText = 1 << 20
+	// maxTitle is in characters: about what fits a row of the queue.
+	maxTitle = 72
+	// shortHash is long enough to stay unique in a large repository.
+	shortHash = 10
+)
+
+// CleanText checks text that arrives from outside, and gives it one form however it was saved.
+func CleanText(what, text string) (string, error) {
+	if len(text) > MaxText {
+		return "", Invalidf("The %s is over the limit of 1 MB. Commit the long part as a file and name that file instead.", what)
+	}
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		return "", Invalidf("The %s is not UTF-8 text. Save it as UTF-8 and try again.", what)
+	}
+	text = strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"))
+	if text == "" {
+		return "", Invalidf("The %s is empty. Write what you want to say.", what)
+	}
+	return text, nil
+}
+
+// Harmless makes text safe to print or paste: controls other than newline and
+// tab, and the marks that reorder a line, become visible symbols.
+func Harmless(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case r < ' ':
+			return '␀' + r
+		case unicode.IsControl(r), r >= '\u202A' && r <= '\u202E', r >= '\u2066' && r <= '\u2069':
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Title is the first line of text, cut to fit one row.
+func Title(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	line = strings.Join(strings.Fields(strings.TrimLeft(line, "# ")), " ")
+	if utf8.RuneCountInString(line) > maxTitle {
+		line = fmt.Sprintf("%.*s…", maxTitle-1, line)
+	}
+	return line
+}
+
+// Tail is the end of text: at most limit bytes, from the start of a line where there is one.
+func Tail(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	text = text[len(text)-limit:]
+	if _, rest, _ := strings.Cut(text, "\n"); rest != "" {
+		text = rest
+	}
+	return "…\n" + strings.ToValidUTF8(text, "")
+}
+
+// Short abbreviates a commit hash.
+func Short(hash string) string { return hash[:min(len(hash), shortHash)] }
+
+// Count writes a number with its noun: "1 round", "3 rounds".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

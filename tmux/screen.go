@@ -1,0 +1,63 @@
+package tmux
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const screenFormat = "#{cursor_x} #{cursor_y} #{cursor_flag} #{pane_in_mode} #{pane_width}"
+
+// Screen is what a pane shows.
+type Screen struct {
+	Rows             []string // with colours, which may run on from one row into the next
+	Width            int
+	CursorX, CursorY int
+	CursorShown      bool
+	CopyMode         bool
+}
+
+func (p Pane) screenCommands() []command {
+	return []command{
+		{"capture-pane", "-p", "-e", "-t", p.target()},
+		{"display-message", "-p", "-t", p.target(), screenFormat},
+	}
+}
+
+// Screen captures the pane.
+func (p Pane) Screen(ctx context.Context) (Screen, error) {
+	out, err := p.run(ctx, p.screenCommands()...)
+	if err != nil {
+		return Screen{}, err
+	}
+	return parseScreen(strings.Split(strings.TrimSuffix(out, "\n"), "\n"))
+}
+
+func parseScreen(lines []string) (Screen, error) {
+	last := len(lines) - 1
+	s := Screen{Rows: lines[:last]}
+	var modes int
+	if _, err := fmt.Sscan(lines[last], &s.CursorX, &s.CursorY, &s.CursorShown, &modes, &s.Width); err != nil {
+		return Screen{}, fmt.Errorf("tmux described the pane as %q: %w", lines[last], err)
+	}
+	s.CopyMode = modes > 0
+	return s, nil
+}
+
+// Text is the screen without colours and without the empty rows at its end.
+func (s Screen) Text() string {
+	return strings.TrimRight(ansi.Strip(strings.Join(s.Rows, "\n")), " \n")
+}
+
+// Capture returns the pane's text, with up to history lines of scrollback before it.
+func (p Pane) Capture(ctx context.Context, history int) (string, error) {
+	out, err := p.run(ctx, command{"capture-pane", "-p", "-J", "-S", strconv.Itoa(-history), "-t", p.target()})
+	lines := strings.Split(out, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " ")
+	}
+	return strings.Trim(strings.Join(lines, "\n"), "\n"), err
+}

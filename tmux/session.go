@@ -1,0 +1,128 @@
+package tmux
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// The size of a session until someone looks at it.
+const defaultWidth, defaultHeight = "120", "36"
+
+const paneFormat = "#{pane_id}\t#{pane_pid}\t#{pane_tty}\t#{socket_path}"
+
+// Pane is the pane that rig made in one of its sessions.
+type Pane struct {
+	Server  Server `json:"-"`
+	Session string `json:"session"`
+	ID      string `json:"id"`
+	PID     int    `json:"pid"`
+	TTY     string `json:"tty"`
+	Socket  string `json:"socket"`
+}
+
+// target names the session too: ids start again with the server, and must not lead to a pane of the user's.
+func (p Pane) target() string { return "=" + p.Session + ":." + p.ID }
+
+func (p Pane) server() Server { return Server{Socket: p.Socket, Env: p.Server.Env} }
+
+func (p Pane) run(ctx context.Context, commands ...command) (string, error) {
+	if p.ID == "" {
+		return "", fmt.Errorf("tmux %s: there is no pane", commands[0][0])
+	}
+	return p.server().run(ctx, nil, commands...)
+}
+
+// Program is what a session runs.
+type Program struct {
+	Session string
+	Title   string // for the status line
+	Dir     string
+	Argv    []string // two words or more: tmux hands a single one to the login shell
+	// Remain keeps the last screen after the program has ended.
+	Remain bool
+}
+
+// Start runs the program in place of whatever runs in pane, or, if that is gone, in a new session.
+func (s Server) Start(ctx context.Context, pane Pane, p Program) (Pane, error) {
+	pane.Server = s
+	out, err := pane.run(ctx,
+		append(command{"respawn-pane", "-k", "-t", pane.target(), "-c", literal(p.Dir), "--"}, p.Argv...),
+		command{"display-message", "-p", "-t", pane.target(), paneFormat})
+	if err == nil {
+		p.Session = pane.Session
+	} else if out, err = s.create(ctx, p); err != nil {
+		// The name is rig's own, so its holder is left over; or the server was just exiting.
+		_ = s.Kill(ctx, p.Session)
+		if out, err = s.create(ctx, p); err != nil {
+			return Pane{}, err
+		}
+	}
+	fields := strings.SplitN(strings.TrimSuffix(out, "\n"), "\t", 4)
+	if len(fields) < 4 {
+		return Pane{}, fmt.Errorf("tmux described the new pane as %q", out)
+	}
+	pid, err := strconv.Atoi(fields[1])
+	return Pane{Server: s, Session: p.Session, ID: fields[0], PID: pid, TTY: fields[2], Socket: fields[3]}, err
+}
+
+func (s Server) create(ctx context.Context, p Program) (string, error) {
+	target := "=" + p.Session + ":"
+	remain := "off"
+	if p.Remain {
+		remain = "on"
+	}
+	set := func(args ...string) command { return append(command{"set-option", "-t", target}, args...) }
+	return s.run(ctx, nil,
+		append(command{
+			"new-session", "-d", "-s", p.Session, "-n", literal(p.Title), "-c", literal(p.Dir),
+			"-x", defaultWidth, "-y", defaultHeight, "-P", "-F", paneFormat, "--",
+		}, p.Argv...),
+		set("-w", "remain-on-exit", remain),
+		set("destroy-unattached", "off"),
+		set("detach-on-destroy", "on"),
+		set("mouse", "on"),
+		set("status-left", " rig "),
+		set("status-right", " #{prefix} d leaves it running "))
+}
+
+// Kill ends a session.
+func (s Server) Kill(ctx context.Context, session string) error {
+	_, err := s.run(ctx, nil, command{"kill-session", "-t", "=" + session})
+	return err
+}
+
+// Kill ends the pane's session.
+func (p Pane) Kill(ctx context.Context) error {
+	_, err := p.run(ctx, command{"kill-session", "-t", "=" + p.Session})
+	return err
+}
+
+// Resize fits the pane to a preview. It leaves alone one that a person is attached to.
+func (p Pane) Resize(ctx context.Context, width, height int) error {
+	clients, err := p.run(ctx, command{"list-clients", "-t", "=" + p.Session, "-F", "#{client_control_mode}"})
+	if err != nil || strings.Contains(clients, "0") {
+		return err
+	}
+	_, err = p.run(ctx,
+		command{"resize-window", "-t", p.target(), "-x", strconv.Itoa(width), "-y", strconv.Itoa(height)},
+		// Resizing pins the size; unpinned, it stays until a client attaches.
+		command{"set-option", "-w", "-u", "-t", p.target(), "window-size"})
+	return err
+}
+
+// Paste pastes text as a terminal would: in brackets if the program has asked for them.
+func (p Pane) Paste(ctx context.Context, text string) error {
+	buffer := p.Session // its own, so that seats never get each other's text
+	_, err := p.server().run(ctx, strings.NewReader(text),
+		command{"load-buffer", "-b", buffer, "-"},
+		command{"paste-buffer", "-d", "-p", "-b", buffer, "-t", p.target()})
+	return err
+}
+
+// Press sends one key to the program, by its tmux name. Copy mode would swallow it, so it is left first.
+func (p Pane) Press(ctx context.Context, key string) error {
+	_, err := p.run(ctx, command{"copy-mode", "-q", "-t", p.target()}, command{"send-keys", "-t", p.target(), "--", key})
+	return err
+}
