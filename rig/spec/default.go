@@ -1,0 +1,33 @@
+package spec
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"rig/rig"
+)
+
+// Default is the team when there is no rig file: an owner and a checker, from
+// two vendors where it can, with the project's usual test command.
+func Default(folder string, installed []rig.Harness, checkout fs.FS) (rig.Spec, error) {
+	agents := slices.DeleteFunc([]rig.Harness{rig.HarnessCodex, rig.HarnessClaude}, func(h rig.Harness) bool {
+		return !slices.Contains(installed, h)
+	})
+	if len(agents) == 0 {
+		return rig.Spec{}, errors.New("no coding agent was found: install Claude Code (npm install -g @anthropic-ai/claude-code) " +
+			"or Codex (npm install -g @openai/codex), or try `rig demo`, which needs neither")
+	}
+	seat := func(role rig.Role, h rig.Harness) rig.Seat {
+		return rig.Seat{Name: string(role), Group: string(role), Role: role, Harness: h}
+	}
+	spec := rig.Spec{Seats: []rig.Seat{seat(rig.RoleOwner, agents[0]), seat(rig.RoleChecker, agents[len(agents)-1])}}
+	found := detect(project{checkout})
+	if found.test != "" {
+		spec.Checks = []string{found.test}
+	}
+	if found.setup != "" {
+		spec.Setup = []string{found.setup}
+	}
+	return withDefaults(spec, folder), nil
+}

@@ -1,0 +1,117 @@
+package spec
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"sort"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const maxFileSize = 256 << 10
+
+// document returns the root of the file's one YAML document, or nil after a problem.
+func (p *parser) document(data []byte) *yaml.Node {
+	if len(data) > maxFileSize {
+		p.fail(1, "the file is over %d KB; is this the right file?", maxFileSize>>10)
+		return nil
+	}
+	p.lines = bytes.SplitAfter(data, []byte("\n"))
+	roots, err := decode(data)
+	switch {
+	case err != nil:
+		p.syntaxError(data, err)
+	case len(roots) == 0:
+		p.fail(1, "the file is empty; start with: %s", minimalFile)
+	case len(roots) > 1:
+		p.fail(roots[1].Line, `a second YAML document starts here; remove the "---" line and keep one rig per file`)
+	default:
+		return roots[0].Content[0]
+	}
+	return nil
+}
+
+// decode returns the documents that are not empty.
+func decode(data []byte) ([]*yaml.Node, error) {
+	var docs []*yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
+		doc := new(yaml.Node)
+		if err := decoder.Decode(doc); errors.Is(err, io.EOF) {
+			return docs, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if len(doc.Content) > 0 && !isNull(doc.Content[0]) {
+			docs = append(docs, doc)
+		}
+	}
+}
+
+func (p *parser) syntaxError(data []byte, err error) {
+	line, cause := splitError(err)
+	// The library names the line of the enclosing block, or none. The culprit
+	// is the first line at which the file, cut there, fails in the same way.
+	// UTF-16 cannot be cut like that.
+	if line == 0 || utf8.Valid(data) {
+		line = 1 + sort.Search(len(p.lines)-1, func(i int) bool {
+			_, cutErr := decode(bytes.Join(p.lines[:i+1], nil))
+			if cutErr == nil {
+				return false
+			}
+			cutLine, cutCause := splitError(cutErr)
+			return cutCause == cause && cutLine <= line+1 && cutLine >= min(line, i)
+		})
+	}
+	source := p.source(line)
+	indent := source[:len(source)-len(strings.TrimLeft(source, " \t"))]
+	switch {
+	case strings.Contains(indent, "\t"):
+		p.fail(line, "this line is indented with a tab, which YAML forbids; use spaces")
+	case strings.Contains(cause, "UTF-") || strings.Contains(cause, "Unicode") || strings.Contains(cause, "control char"):
+		p.fail(line, "%s; save the file as plain UTF-8 text", cause)
+	default:
+		p.fail(line, "not valid YAML: %s; check the indentation and brackets, and quote text that holds any of : # * ! [ {", cause)
+	}
+}
+
+// splitError takes the library's "yaml: line N: cause" apart. The line is 0 if it gave none.
+func splitError(err error) (int, string) {
+	text := strings.TrimPrefix(err.Error(), "yaml: ")
+	where, cause, _ := strings.Cut(text, ": ")
+	if line, err := strconv.Atoi(strings.TrimPrefix(where, "line ")); err == nil {
+		return line, cause
+	}
+	return 0, text
+}
+
+// source returns a line as it was typed.
+func (p *parser) source(line int) string {
+	if line < 1 || line > len(p.lines) {
+		return ""
+	}
+	return strings.TrimPrefix(string(p.lines[line-1]), "\ufeff")
+}
+
+// tagged reports whether YAML took a leading "!" off the value. That would
+// turn the check `! grep TODO x` into its opposite, and a bare "!" leaves no
+// trace in the node.
+func (p *parser) tagged(n *yaml.Node) bool {
+	if n.Style&yaml.TaggedStyle != 0 {
+		return !strings.HasPrefix(n.Tag, "!!")
+	}
+	if n.Line > len(p.lines) || bytes.IndexByte(p.lines[n.Line-1], '!') < 0 {
+		return false
+	}
+	column := 0
+	for _, r := range p.source(n.Line) {
+		if column++; column == n.Column {
+			return r == '!'
+		}
+	}
+	return false
+}

@@ -1,0 +1,100 @@
+// Package spec turns a rig file, or the lack of one, into a rig.Spec, and works
+// out which commands that lets a seat run. It does no I/O of its own.
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"rig/rig"
+)
+
+const (
+	minimalFile  = "seats: {owner: {harness: codex}, checker: {harness: claude}}"
+	maxRounds    = 5
+	maxCheckJobs = 100
+)
+
+func topKeys() []string {
+	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout")
+}
+
+// parser collects problems instead of stopping at one, so that a file is fixed in one go.
+type parser struct {
+	lines    [][]byte
+	problems []Problem
+	visited  int // mapping entries read so far
+}
+
+func (p *parser) fail(line int, format string, args ...any) {
+	p.problems = append(p.problems, Problem{Line: max(line, 1), Text: fmt.Sprintf(format, args...)})
+}
+
+// Parse reads a rig file. file is only for messages; folder is the base name of
+// the repository's folder, which is the default name. The error is an *Error.
+func Parse(file string, data []byte, folder string) (rig.Spec, error) {
+	var p parser
+	var spec rig.Spec
+	if root := p.document(data); root != nil {
+		spec = p.spec(root)
+	}
+	if len(p.problems) == 0 {
+		return withDefaults(spec, folder), nil
+	}
+	// Through an anchor, one mistake is met once for each use.
+	slices.SortFunc(p.problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Text, b.Text))
+	})
+	return rig.Spec{}, &Error{File: file, Problems: slices.Compact(p.problems)}
+}
+
+func (p *parser) spec(root *yaml.Node) rig.Spec {
+	if root.Kind != yaml.MappingNode {
+		p.fail(root.Line, "expected keys and values, not %s; start with: %s", describe(root), minimalFile)
+		return rig.Spec{}
+	}
+	f := p.fields(root, topKeys(), func(key string) string {
+		switch {
+		case slices.Contains(seatKeys(), key):
+			return "it belongs to a seat, so indent it under one"
+		case slices.Contains(roles(), key):
+			return `if it is a seat, indent it under "seats:"`
+		}
+		return ""
+	})
+	return rig.Spec{
+		Name:          p.text(f["name"], checkRigName),
+		Seats:         p.seats(f["seats"]),
+		Checks:        p.list(f["checks"], checkShell),
+		Setup:         p.list(f["setup"], checkShell),
+		Copy:          p.list(f["copy"], checkCopy),
+		Branch:        p.text(f["branch"], checkNotOption),
+		Land:          choice[rig.LandMode](p, f["land"], []string{string(rig.LandAsk), string(rig.LandAuto)}),
+		Rounds:        p.number(f["rounds"], maxRounds),
+		CheckJobs:     p.number(f["check_jobs"], maxCheckJobs),
+		CheckTimeout:  p.duration(f["check_timeout"]),
+		CommitTimeout: p.duration(f["commit_timeout"]),
+	}
+}
+
+func withDefaults(s rig.Spec, folder string) rig.Spec {
+	s.Name = cmp.Or(s.Name, rigName(folder))
+	s.Land = cmp.Or(s.Land, rig.LandAsk)
+	s.Rounds = cmp.Or(s.Rounds, 3)
+	s.CheckJobs = cmp.Or(s.CheckJobs, 1)
+	s.CheckTimeout = cmp.Or(s.CheckTimeout, 30*time.Minute)
+	s.CommitTimeout = cmp.Or(s.CommitTimeout, 2*time.Minute)
+	for i, seat := range s.Seats {
+		access := rig.AccessWrite
+		if seat.Role == rig.RoleLead || seat.Role == rig.RolePlanner {
+			access = rig.AccessRead
+		}
+		s.Seats[i].Access = cmp.Or(seat.Access, access)
+	}
+	return s
+}

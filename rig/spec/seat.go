@@ -1,0 +1,207 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"rig/rig"
+)
+
+const (
+	maxCount = 100
+	maxSeats = 200
+)
+
+func seatKeys() []string {
+	return strings.Fields("harness role count model effort command args env allow network access")
+}
+
+func roles() []string {
+	return []string{string(rig.RoleLead), string(rig.RolePlanner), string(rig.RoleOwner), string(rig.RoleChecker), string(rig.RoleNone)}
+}
+
+func harnesses() []string {
+	return []string{string(rig.HarnessClaude), string(rig.HarnessCodex), string(rig.HarnessTerminal), string(rig.HarnessScript)}
+}
+
+// idleKeys are the seat keys that a harness would ignore.
+func idleKeys(h rig.Harness) []string {
+	switch h {
+	case rig.HarnessClaude:
+		return []string{"command", "network"}
+	case rig.HarnessCodex:
+		return []string{"command"}
+	case rig.HarnessTerminal, rig.HarnessScript:
+		return []string{"model", "effort", "allow", "network", "access"}
+	}
+	return nil
+}
+
+func (p *parser) seats(f field) []rig.Seat {
+	if f.mistyped() {
+		return nil
+	}
+	before := len(p.problems)
+	var groups []field
+	if f.set() && f.value.Kind == yaml.MappingNode {
+		groups = p.entries(f.value, strings.ToLower)
+	}
+	if len(groups) == 0 && len(p.problems) == before {
+		p.fail(f.line, "a rig needs seats, each a name with its settings; start with: %s", minimalFile)
+	}
+	var team rig.Spec
+	for _, group := range groups {
+		for _, seat := range p.group(group) {
+			if other, taken := team.Seat(seat.Name); taken {
+				p.fail(group.line, "%q and %q both give a seat named %q; rename one", other.Group, seat.Group, seat.Name)
+			}
+			team.Seats = append(team.Seats, seat)
+		}
+		if len(team.Seats) > maxSeats {
+			p.fail(group.line, "the rig has more than %d seats; lower a count or remove seats", maxSeats)
+			return nil
+		}
+	}
+	// A seat whose role is in doubt may be the checker.
+	if team.Has(rig.RoleOwner) && !team.Has(rig.RoleChecker) && !team.Has("") {
+		p.fail(f.line, "an owner's work needs another seat to review it; add one, such as checker: {harness: claude}")
+	}
+	return team.Seats
+}
+
+// group returns the seats that one entry under `seats:` stands for.
+func (p *parser) group(g field) []rig.Seat {
+	if err := checkSeatName(g.key); err != nil {
+		p.fail(g.line, "%v", err)
+	}
+	if g.value.Kind != yaml.MappingNode {
+		p.fail(g.line, "seat %.60q needs its settings, not %s; write {harness: claude} after its name", g.key, describe(g.value))
+		return []rig.Seat{{Name: g.key, Group: g.key}}
+	}
+	f := p.fields(g.value, seatKeys(), func(key string) string {
+		if slices.Contains(topKeys(), key) {
+			return "it belongs at the top level, without indentation"
+		}
+		return ""
+	})
+	seat := p.seat(g, f)
+	count := p.number(f["count"], maxCount)
+	if count <= 1 {
+		return []rig.Seat{seat}
+	}
+	seats := make([]rig.Seat, count)
+	for i := range seats {
+		seats[i] = seat
+		seats[i].Name = fmt.Sprintf("%s-%d", g.key, i+1)
+	}
+	if last := seats[count-1].Name; len(g.key) <= maxSeatName && len(last) > maxSeatName {
+		p.fail(g.line, "%v", checkSeatName(last))
+	}
+	return seats
+}
+
+func (p *parser) seat(g field, f map[string]field) rig.Seat {
+	harness := choice[rig.Harness](p, f["harness"], harnesses())
+	if missing(f["harness"]) {
+		p.fail(g.line, `seat %.60q has no harness; add "harness:" with one of: %s`, g.key, strings.Join(harnesses(), ", "))
+	}
+	for _, key := range idleKeys(harness) {
+		if f[key].set() {
+			p.fail(f[key].line, "%s does nothing for a %s seat; remove it", key, harness)
+			delete(f, key)
+		}
+	}
+	seat := rig.Seat{
+		Name:    g.key,
+		Group:   g.key,
+		Role:    p.role(g, f["role"]),
+		Harness: harness,
+		Model:   p.text(f["model"], checkNotOption),
+		Effort:  p.effort(harness, f["effort"]),
+		Command: p.text(f["command"], anything),
+		Args:    p.args(f["args"]),
+		Env:     p.env(f["env"]),
+		Allow:   p.list(f["allow"], checkAllow),
+		Network: p.boolean(f["network"]),
+		Access:  choice[rig.Access](p, f["access"], []string{string(rig.AccessRead), string(rig.AccessWrite), string(rig.AccessFull)}),
+	}
+	if seat.Role == rig.RoleOwner && seat.Access == rig.AccessRead {
+		p.fail(f["access"].line, "an owner has to edit files; use access: write")
+	}
+	if missing(f["command"]) {
+		if harness == rig.HarnessScript {
+			p.fail(g.line, `script seat %.60q has nothing to run; add "command:"`, g.key)
+		} else if harness == rig.HarnessTerminal && cmp.Or(seat.Role, rig.RoleNone) != rig.RoleNone {
+			p.fail(g.line, `terminal seat %.60q would have its briefs typed into a shell; add "command:", or "role: none"`, g.key)
+		}
+	}
+	return seat
+}
+
+// missing reports whether a required key has yet to be complained about.
+func missing(f field) bool { return !f.set() && !f.mistyped() }
+
+func (p *parser) role(g, f field) rig.Role {
+	role := choice[rig.Role](p, f, roles())
+	if !slices.Contains(roles(), g.key) {
+		if missing(f) {
+			next := `add "role:" with one of: ` + strings.Join(roles(), ", ")
+			if near := Nearest(g.key, roles()); near != "" {
+				next = fmt.Sprintf("did you mean %q? Otherwise %s", near, next)
+			}
+			p.fail(g.line, "seat %.60q has no role; %s", g.key, next)
+		}
+		return role
+	}
+	// `role: none` takes a seat off duty without renaming it.
+	if role != "" && role != rig.RoleNone && string(role) != g.key {
+		p.fail(f.line, "a seat named %q cannot have the role %s; rename the seat or remove its role", g.key, role)
+		return ""
+	}
+	return cmp.Or(role, rig.Role(g.key))
+}
+
+func (p *parser) effort(h rig.Harness, f field) string {
+	if h == rig.HarnessClaude {
+		return choice[string](p, f, []string{"low", "medium", "high", "xhigh", "max"})
+	}
+	// Codex's levels depend on the model.
+	return strings.ToLower(p.text(f, checkWord))
+}
+
+// args are not trimmed, and may be empty.
+func (p *parser) args(f field) []string {
+	var args []string
+	for _, e := range p.elements(f) {
+		arg, _ := p.scalar(e)
+		args = append(args, arg)
+	}
+	return args
+}
+
+func (p *parser) env(f field) []string {
+	if !f.set() {
+		return nil
+	}
+	if f.value.Kind != yaml.MappingNode {
+		p.fail(f.line, "env: expected a mapping, not %s; write env: {NAME: value}", describe(f.value))
+		return nil
+	}
+	var env []string
+	for _, e := range p.entries(f.value, strings.Clone) {
+		if err := checkVariable(e.key); err != nil {
+			p.fail(e.line, "env: %v", err)
+			continue
+		}
+		var value string
+		if e.set() {
+			value, _ = p.scalar(e)
+		}
+		env = append(env, e.key+"="+value)
+	}
+	return env
+}
