@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -54,18 +55,10 @@ func decode(data []byte) ([]*yaml.Node, error) {
 
 func (p *parser) syntaxError(data []byte, err error) {
 	line, cause := splitError(err)
-	// The library names the line of the enclosing block, or none. The culprit
-	// is the first line at which the file, cut there, fails in the same way.
-	// UTF-16 cannot be cut like that.
-	if line == 0 || utf8.Valid(data) {
-		line = 1 + sort.Search(len(p.lines)-1, func(i int) bool {
-			_, cutErr := decode(bytes.Join(p.lines[:i+1], nil))
-			if cutErr == nil {
-				return false
-			}
-			cutLine, cutCause := splitError(cutErr)
-			return cutCause == cause && cutLine <= line+1 && cutLine >= min(line, i)
-		})
+	if strings.Contains(cause, "UTF-8") {
+		line = 1 + slices.IndexFunc(p.lines, func(l []byte) bool { return !utf8.Valid(l) })
+	} else if utf8.Valid(data) { // UTF-16 cannot be cut at a newline byte
+		line = p.culprit(line, cause)
 	}
 	source := p.source(line)
 	indent := source[:len(source)-len(strings.TrimLeft(source, " \t"))]
@@ -76,6 +69,28 @@ func (p *parser) syntaxError(data []byte, err error) {
 		p.fail(line, "%s; save the file as plain UTF-8 text", cause)
 	default:
 		p.fail(line, "not valid YAML: %s; check the indentation and brackets, and quote text that holds any of : # * ! [ {", cause)
+	}
+}
+
+// culprit finds the first line at which the file, cut there, fails in the same
+// way. The library names the line of the enclosing block, the one before, or none.
+func (p *parser) culprit(line int, cause string) int {
+	return 1 + sort.Search(len(p.lines)-1, func(i int) bool {
+		_, err := decode(bytes.Join(p.lines[:i+1], nil))
+		if err == nil {
+			return false
+		}
+		cutLine, cutCause := splitError(err)
+		return cutCause == cause && cutLine <= line+1 && cutLine >= min(line, i)
+	})
+}
+
+// pointOutNoBreakSpace names an invisible cause of errors in text pasted from a web page.
+func (p *parser) pointOutNoBreakSpace() {
+	for i, line := range p.lines {
+		if code, _, _ := bytes.Cut(line, []byte("#")); bytes.ContainsRune(code, '\u00a0') {
+			p.fail(i+1, "this line holds a no-break space, which YAML reads as text; retype its spaces")
+		}
 	}
 }
 

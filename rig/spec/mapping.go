@@ -38,15 +38,15 @@ func (p *parser) fields(mapping *yaml.Node, known []string, hint func(key string
 			continue
 		}
 		next := hint(f.key)
-		if key, _, found := strings.Cut(f.key, ":"); found && slices.Contains(known, key) {
+		meant, _, _ := strings.Cut(f.key, ":")
+		if slices.Contains(known, meant) {
 			next = "put a space after the colon"
+		} else if next == "" {
+			meant, next = Nearest(f.key, known), suggest(f.key, known)
 		}
-		if next == "" {
-			next = suggest(f.key, known)
-			// The key that was meant is not also reported as missing.
-			if near := Nearest(f.key, known); fields[near].key == "" {
-				fields[near] = field{key: f.key}
-			}
+		// The key that was meant is not also reported as missing.
+		if fields[meant].key == "" {
+			fields[meant] = field{key: f.key}
 		}
 		p.fail(f.line, "unknown key %.60q; %s", f.key, next)
 	}

@@ -46,6 +46,7 @@ func Parse(file string, data []byte, folder string) (rig.Spec, error) {
 	if len(p.problems) == 0 {
 		return withDefaults(spec, folder), nil
 	}
+	p.pointOutNoBreakSpace()
 	// Through an anchor, one mistake is met once for each use.
 	slices.SortFunc(p.problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Text, b.Text))

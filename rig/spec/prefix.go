@@ -17,11 +17,13 @@ const (
 	interpreters = shells + " . source python pypy py node nodejs ruby perl php lua luajit java Rscript julia pwsh tsx ts-node elixir"
 	// The rest of the line is another command.
 	wrappers = "env timeout gtimeout xargs time nice nohup exec command builtin stdbuf setsid flock busybox " +
-		"npx pnpx bunx uvx xvfb-run cross-env dotenv corepack docker podman docker-compose kubectl nix nix-shell"
+		"npx pnpx bunx uvx xvfb-run cross-env dotenv corepack nix-shell"
+	// Wrappers with subcommands, images and names before the command.
+	containers = "docker podman docker-compose kubectl nix"
 	// These are wrappers under the subcommands that follow.
 	toolboxes = "git go cargo rustup npm pnpm yarn bun deno uv poetry pipenv pipx pdm hatch pixi conda mamba micromamba " +
 		"coverage bundle composer mise asdf direnv devbox stack cabal opam dotnet"
-	wrappingSubcommands = "run exec x dlx tool eval"
+	wrappingSubcommands = "run exec dlx tool eval"
 	// Their first word is a path, not a subcommand.
 	pathTakers = "pytest unittest mypy flake8 pylint black jest mocha eslint prettier tsc rspec rubocop phpunit shellcheck"
 )
@@ -67,6 +69,11 @@ func keep(words []string) int {
 		return keepWrapped(words, 2)
 	case among(name, wrappers):
 		return keepWrapped(words, 1)
+	case among(name, containers):
+		if among(words[len(words)-1], "run exec compose develop shell") {
+			return 0
+		}
+		return keepWhole(words, 1)
 	case among(name, toolboxes):
 		return keepToolbox(name, words)
 	case len(words) == 1 || isOption(words[1]) || among(name, pathTakers):
@@ -123,14 +130,14 @@ func keepToolbox(name string, words []string) int {
 		// A package's own scripts are the project's, like a Makefile's targets.
 		ownScript := words[i] == "run" && among(name, "npm pnpm cargo dotnet")
 		switch {
-		case among(words[i], wrappingSubcommands) && !ownScript:
+		case among(words[i], wrappingSubcommands) && !ownScript, words[i] == "x" && among(name, "npm bun mise"):
 			return keepWrapped(words, i+1)
 		case isOperand(words, i):
 			return i + 1
 		}
 	}
-	// `npm --silent test`: the subcommand cannot be told from an option's value.
-	return keepWhole(words, 1)
+	// In `npm --silent test`, only its name tells the subcommand from an option's value.
+	return 1 + slices.IndexFunc(words, func(word string) bool { return among(word, "test check lint build diff") })
 }
 
 // keepWrapped is for a wrapper whose command can start at words[start].
@@ -141,7 +148,7 @@ func keepWrapped(words []string, start int) int {
 	if start >= len(words) {
 		return 0
 	}
-	if among(programName(words[0]), "docker podman docker-compose kubectl nix") || slices.ContainsFunc(words[1:start+1], isOption) {
+	if slices.ContainsFunc(words[1:start+1], isOption) {
 		return keepWhole(words, start)
 	}
 	return keepAfter(words, start)
