@@ -1,0 +1,80 @@
+package repo
+
+import (
+	"context"
+	"strings"
+)
+
+const (
+	symlinkMode = "120000"
+	gitlinkMode = "160000"
+)
+
+// entry is a path in a tree or an index.
+type entry struct{ mode, id, path string }
+
+// listing is what a checkout holds.
+type listing struct {
+	tracked   []entry
+	assumed   []entry  // tracked, but marked assume-unchanged
+	skipped   []entry  // tracked, but marked skip-worktree
+	untracked []string // files
+	nested    []string // untracked repositories
+}
+
+// files lists the index, and the untracked paths that git does not ignore.
+func (g git) files(ctx context.Context) (listing, error) {
+	return g.lsFiles(ctx, "--others", "--exclude-standard")
+}
+
+// lsFiles lists the index, and what args add to it.
+func (g git) lsFiles(ctx context.Context, args ...string) (listing, error) {
+	records, err := g.list(ctx, append([]string{"ls-files", "-z", "-v", "--stage"}, args...)...)
+	var l listing
+	for _, record := range records {
+		tag, rest, _ := strings.Cut(record, " ")
+		if tag == "?" {
+			if dir, ok := strings.CutSuffix(rest, "/"); ok {
+				l.nested = append(l.nested, dir)
+			} else {
+				l.untracked = append(l.untracked, rest)
+			}
+			continue
+		}
+		meta, path, _ := strings.Cut(rest, "\t")
+		fields := strings.Fields(meta)
+		e := entry{mode: fields[0], id: fields[1], path: path}
+		l.tracked = append(l.tracked, e)
+		switch tag {
+		case "h":
+			l.assumed = append(l.assumed, e)
+		case "S", "s":
+			l.skipped = append(l.skipped, e)
+		}
+	}
+	return l, err
+}
+
+// tree lists the files of a commit or tree: all of them, or those at and under paths.
+func (g git) tree(ctx context.Context, rev string, paths ...string) ([]entry, error) {
+	records, err := g.list(ctx, append([]string{"ls-tree", "-r", "-z", rev, "--"}, literal(paths...)...)...)
+	entries := make([]entry, len(records))
+	for i, record := range records {
+		meta, path, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(meta)
+		entries[i] = entry{mode: fields[0], id: fields[2], path: path}
+	}
+	return entries, err
+}
+
+// setEntries writes entries to the index afresh: unmarked, and with no claim that their files match.
+func (g git) setEntries(ctx context.Context, entries []entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	records := make([]string, len(entries))
+	for i, e := range entries {
+		records[i] = e.mode + " " + e.id + "\t" + e.path
+	}
+	return g.records(records).run(ctx, "update-index", "-z", "--index-info")
+}

@@ -1,0 +1,108 @@
+// Package repo is all of rig's dealings with git: worktrees, candidates, checks and landing.
+//
+// Only Land writes to the user's checkout or to a branch. The user's hooks run
+// for Commit and Land, and for nothing else.
+package repo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rig/proc"
+)
+
+// rescuedRefs keeps commits that would otherwise become unreachable, each under its own hash.
+const rescuedRefs = "refs/rig/rescued/"
+
+// Repo is a user's repository. It is cheap, and safe for concurrent use.
+type Repo struct {
+	loc       Location
+	env       proc.Env // what checks, setup and hooks get
+	git       git      // plumbing in the user's checkout
+	landLimit time.Duration
+}
+
+// Open returns a handle on the repository, without touching it.
+func Open(loc Location, env proc.Env) *Repo {
+	env = env.Without(inherited...)
+	return &Repo{loc: loc, env: env, git: plumbing(env, loc.Top), landLimit: 2 * time.Minute}
+}
+
+// Preflight says why rig cannot work in this repository, if it cannot.
+func (r *Repo) Preflight(ctx context.Context) error {
+	if _, err := r.env.LookPath("git"); err != nil {
+		return errors.New("git is not on your PATH: install it, then try again")
+	}
+	version, err := r.git.line(ctx, "version")
+	if err != nil {
+		return err
+	}
+	var major, minor int
+	if _, err := fmt.Sscanf(version, "git version %d.%d", &major, &minor); err == nil && slices.Compare([]int{major, minor}, []int{2, 34}) < 0 {
+		return fmt.Errorf("git %d.%d is too old for rig: install 2.34 or later", major, minor)
+	}
+	head, ok, err := r.Resolve(ctx, "HEAD")
+	if err != nil {
+		return err
+	}
+	if !ok {
+		return errors.New("this repository has no commits yet: make a first commit, then try again")
+	}
+	lfs, err := r.git.holds(ctx, "grep", "-q", "-E", "-e", `^[^#]*[[:space:]]filter=lfs([[:space:]]|$)`, head, "--", ":(glob)**/.gitattributes")
+	if lfs && r.git.run(ctx, "lfs", "version") != nil {
+		return errors.New("this repository needs git-lfs, which is not installed: install it, run `git lfs install`, then try again")
+	}
+	return err
+}
+
+// CurrentBranch returns the branch that the user has checked out.
+func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
+	ref, err := r.git.line(ctx, "symbolic-ref", "-q", "HEAD")
+	if exited(err, 1) {
+		return "", errors.New("HEAD is detached, so there is no branch to land on: check out a branch, or set `branch:` in rig.yaml")
+	}
+	return strings.TrimPrefix(ref, "refs/heads/"), err
+}
+
+// Tip returns the commit that a branch points at.
+func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
+	// Unlike rev-parse, this reads neither "main~1" nor a tag as a branch.
+	out, err := r.git.out(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads/"+branch)
+	if err != nil {
+		return "", err
+	}
+	for line := range strings.Lines(out) {
+		if hash, ref, _ := strings.Cut(line, " "); ref == "refs/heads/"+branch+"\n" {
+			return hash, nil
+		}
+	}
+	return "", fmt.Errorf("this repository has no branch %q: create it, or set `branch:` in rig.yaml to one that exists", branch)
+}
+
+// Dirty reports whether the user's checkout has uncommitted edits. An untracked rig.yaml is not one.
+func (r *Repo) Dirty(ctx context.Context) (bool, error) {
+	out, err := r.git.out(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
+	return out != "" && out != "?? rig.yaml\x00", err
+}
+
+// SetRef points a ref, given in full, at a commit. Its reflog keeps what it held before.
+func (r *Repo) SetRef(ctx context.Context, ref, commit string) error {
+	return r.git.setRef(ctx, ref, commit)
+}
+
+// Resolve returns the commit that ref names, if there is one.
+func (r *Repo) Resolve(ctx context.Context, ref string) (commit string, ok bool, err error) {
+	return r.git.resolve(ctx, ref)
+}
+
+// Wrap makes a throw-away, unsigned commit of tree on base, for checking work in progress.
+func (r *Repo) Wrap(ctx context.Context, base, tree string) (string, error) {
+	if err := revisions(base, tree); err != nil {
+		return "", err
+	}
+	return r.git.commitTree(ctx, "Work in progress", tree, base)
+}

@@ -1,0 +1,44 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+)
+
+// IsInstruction reports whether a harness reads the file at path as instructions or settings.
+// Case is ignored, as it is by the file systems of macOS.
+func IsInstruction(path string) bool {
+	for part := range strings.SplitSeq(path, "/") {
+		for _, folder := range []string{".claude", ".codex", ".agents"} {
+			if strings.EqualFold(part, folder) {
+				return true
+			}
+		}
+	}
+	for _, file := range []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", ".mcp.json"} {
+		if strings.EqualFold(path[strings.LastIndexByte(path, '/')+1:], file) {
+			return true
+		}
+	}
+	return false
+}
+
+// ResetForReview resets the worktree to candidate and prepares it, then puts the instruction
+// files back as in base, so that a candidate cannot brief its own reviewer. That holds after
+// a *SetupError too.
+func (w *Worktree) ResetForReview(ctx context.Context, base, candidate string) error {
+	if err := revisions(base); err != nil {
+		return err
+	}
+	c, failure := w.stage(ctx, candidate, candidate)
+	if _, setup := errors.AsType[*SetupError](failure); failure != nil && !setup {
+		return failure
+	}
+	everything, err := c.lsFiles(ctx, "--others")
+	if err != nil {
+		return err
+	}
+	return cmp.Or(c.putBack(ctx, base, newGuard(IsInstruction), everything, w.copied(c)), failure)
+}

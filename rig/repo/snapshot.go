@@ -1,0 +1,175 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Snapshot returns a tree of all the files that git does not ignore, with copied ones as
+// in base. It works on a copy of the index, so it neither disturbs an agent nor waits for one.
+func (w *Worktree) Snapshot(ctx context.Context, base string) (tree string, err error) {
+	if err := revisions(base); err != nil {
+		return "", err
+	}
+	c, err := w.open()
+	if err != nil {
+		return "", err
+	}
+	scratch, err := os.MkdirTemp(c.admin, "rig-index-")
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	index := filepath.Join(scratch, "index")
+	c.git = c.with("GIT_INDEX_FILE", index).config("core.splitIndex", "false")
+	if err = copyIndex(filepath.Join(c.admin, "index"), index); errors.Is(err, fs.ErrNotExist) {
+		err = c.run(ctx, "read-tree", base)
+	}
+	if err != nil {
+		return "", err
+	}
+	if err := c.addAll(ctx, base, w.copied(c)); err != nil {
+		return "", err
+	}
+	return c.line(ctx, "write-tree")
+}
+
+// copyIndex keeps the file's time, by which git spots an edit made in the same second as a checkout.
+func copyIndex(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	data, err := io.ReadAll(source)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// addAll stages every file, except that the copied ones are as in base.
+func (c checkout) addAll(ctx context.Context, base string, copied pathSet) error {
+	l, err := c.files(ctx)
+	if err != nil {
+		return err
+	}
+	// Marks hide edits. A skipped file that is absent is no edit, but a sparse checkout.
+	fresh := slices.Concat(l.assumed, slices.DeleteFunc(l.skipped, func(e entry) bool { return !exists(c.dir, e.path) }))
+	if len(l.nested) > 0 {
+		// git add dies on a repository with no commit, unless the index has some gitlink for it.
+		placeholder, err := c.line(ctx, "rev-parse", "--verify", base)
+		if err != nil {
+			return err
+		}
+		for _, name := range l.nested {
+			fresh = append(fresh, entry{mode: gitlinkMode, id: placeholder, path: name})
+		}
+	}
+	if err := c.setEntries(ctx, fresh); err != nil {
+		return err
+	}
+	// Copies may be secret, so they stay out of the object store. Ignored ones must go unnamed, or git add fails.
+	exposed := pathSet{}
+	for _, name := range l.untracked {
+		exposed[name] = true
+		exposed.addParents(name)
+	}
+	roots, pathspecs := copied.roots(), []string{"."}
+	for _, name := range roots {
+		if exposed[name] {
+			pathspecs = append(pathspecs, ":(exclude,literal)"+name)
+		}
+	}
+	if err := c.onPaths(ctx, pathspecs, "add", "--all", "--sparse"); err != nil || len(roots) == 0 {
+		return err
+	}
+	return c.onPaths(ctx, literal(roots...), "reset", "--quiet", base)
+}
+
+// Save stores the worktree's state under ref and returns what ref now holds: a commit
+// of rig's on top of HEAD, or HEAD itself if there are no edits.
+func (w *Worktree) Save(ctx context.Context, ref string) (commit string, err error) {
+	s, err := w.state(ctx)
+	if err != nil {
+		return "", err
+	}
+	return s.save(ctx, ref)
+}
+
+// SaveIfChanged is Save, unless the files are those of since, a commit or tree, and
+// some ref reaches HEAD. It reports whether it saved.
+func (w *Worktree) SaveIfChanged(ctx context.Context, since, ref string) (bool, error) {
+	if err := revisions(since); err != nil {
+		return false, err
+	}
+	s, err := w.state(ctx)
+	if err != nil {
+		return false, err
+	}
+	same, err := s.equals(ctx, since)
+	if err != nil {
+		return false, err
+	}
+	if same && s.head != "" {
+		// Asked in the user's checkout, where the refs that are private to this worktree do not count.
+		stranded, err := w.repo.git.out(ctx, "rev-list", "--max-count=1", s.head, "--not", "--glob=refs/*", "--")
+		if stranded == "" {
+			return false, err
+		}
+	}
+	_, err = s.save(ctx, ref)
+	return err == nil, err
+}
+
+// state is all that a worktree holds at one moment.
+type state struct {
+	checkout
+	head     string // "" on a branch with no commits
+	snapshot string
+}
+
+func (w *Worktree) state(ctx context.Context) (state, error) {
+	c, err := w.open()
+	if err != nil {
+		return state{}, err
+	}
+	head, born, err := c.resolve(ctx, "HEAD")
+	base := head
+	if err == nil && !born {
+		base, err = c.line(ctx, "mktree")
+	}
+	if err != nil {
+		return state{}, err
+	}
+	tree, err := w.Snapshot(ctx, base)
+	return state{checkout: c, head: head, snapshot: tree}, err
+}
+
+func (s state) equals(ctx context.Context, rev string) (bool, error) {
+	tree, err := s.line(ctx, "rev-parse", "--verify", rev+"^{tree}")
+	return tree == s.snapshot, err
+}
+
+func (s state) save(ctx context.Context, ref string) (commit string, err error) {
+	commit, unedited := s.head, false
+	if s.head != "" {
+		unedited, err = s.equals(ctx, s.head)
+	}
+	if err == nil && !unedited {
+		commit, err = s.commitTree(ctx, "Uncommitted edits, saved by rig", s.snapshot, s.head)
+	}
+	if err != nil {
+		return "", err
+	}
+	return commit, s.setRef(ctx, ref, commit)
+}

@@ -1,0 +1,171 @@
+package repo
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// sizeLimit is the most that a new file may weigh.
+const sizeLimit = 5 << 20
+
+// RefusedError tells an agent why its work cannot become a candidate, and what to do about it.
+type RefusedError struct{ Reason string }
+
+func (e *RefusedError) Error() string { return e.Reason }
+
+func refused(format string, args ...any) error {
+	return &RefusedError{Reason: fmt.Sprintf(format, args...)}
+}
+
+// Vet returns a *RefusedError if tree, a snapshot of this worktree, is unfit to be a candidate on base.
+func (w *Worktree) Vet(ctx context.Context, base, tree string) error {
+	c, err := w.open()
+	if err != nil {
+		return err
+	}
+	raw, err := w.repo.diff(ctx, base, tree, "--raw", "-z", "--find-renames")
+	if err != nil {
+		return err
+	}
+	added, gitlinks := parseRaw(raw)
+	if err := c.vetSubmodules(ctx, tree, gitlinks); err != nil {
+		return err
+	}
+	if raw == "" {
+		return refused("There is no change against the base commit. Edit the files in %s, then submit again. Files that git ignores, and those that rig.yaml lists under `copy:`, do not count.", w.dir)
+	}
+	if err := c.vetSizes(ctx, added); err != nil {
+		return err
+	}
+	patch, err := w.repo.diff(ctx, base, tree, "--patch", "--unified=0", "--find-renames", "--no-prefix")
+	if places := markers(patch); len(places) > 0 {
+		return refused("Conflict markers remain at %s. Resolve each conflict and delete its marker lines, then submit again.", names(places))
+	}
+	return err
+}
+
+// parseRaw picks the new files, and the new or moved gitlinks, out of a raw diff.
+func parseRaw(raw string) (added, gitlinks []entry) {
+	for records := splitRecords(raw); len(records) > 0; records = records[2:] {
+		fields := strings.Fields(records[0])
+		status := fields[4][0]
+		if status == 'R' {
+			records = records[1:] // the old name
+		}
+		switch e := (entry{mode: fields[1], id: fields[3], path: records[1]}); {
+		case e.mode == gitlinkMode:
+			gitlinks = append(gitlinks, e)
+		case status == 'A' || status == 'T':
+			added = append(added, e)
+		}
+	}
+	return added, gitlinks
+}
+
+func (c checkout) vetSizes(ctx context.Context, added []entry) error {
+	if len(added) == 0 {
+		return nil
+	}
+	var ids strings.Builder
+	for _, e := range added {
+		ids.WriteString(e.id + "\n")
+	}
+	sizes, err := c.input(ids.String()).line(ctx, "cat-file", "--batch-check=%(objectsize)")
+	var large []string
+	for i, text := range strings.Split(sizes, "\n") {
+		if size, _ := strconv.Atoi(text); size > sizeLimit {
+			large = append(large, fmt.Sprintf("%s (%.1f MB)", added[i].path, float64(size)/(1<<20)))
+		}
+	}
+	if len(large) > 0 {
+		return refused("New files may not be over %d MB: %s. Delete them, or add them to .gitignore and unstage them if they are build output, then submit again.", sizeLimit>>20, names(large))
+	}
+	return err
+}
+
+var (
+	addedMarker = regexp.MustCompile(`^\+(<{7}|>{7})(\s|$)`)
+	hunkHeader  = regexp.MustCompile(`^@@ -\S+ \+(\d+)`)
+)
+
+// markers finds the conflict markers that a patch without context adds, as path:line.
+// A row of = proves nothing, since it also underlines headings.
+func markers(patch string) []string {
+	var places []string
+	file, number, inHunk := "", 0, false
+	for line := range strings.Lines(patch) {
+		switch {
+		case strings.HasPrefix(line, "diff "):
+			inHunk = false
+		case strings.HasPrefix(line, "@@ "):
+			inHunk = true
+			number, _ = strconv.Atoi(hunkHeader.FindStringSubmatch(line)[1])
+		case !inHunk && strings.HasPrefix(line, "+++ "):
+			file = strings.TrimRight(line[len("+++ "):], "\t\n")
+		case inHunk && line[0] == '+':
+			if addedMarker.MatchString(line) {
+				places = append(places, fmt.Sprintf("%s:%d", file, number))
+			}
+			number++
+		}
+	}
+	return places
+}
+
+// vetSubmodules refuses work that lies in another repository, since a commit here would not hold it.
+func (c checkout) vetSubmodules(ctx context.Context, tree string, changed []entry) error {
+	var declared []string
+	if exists(c.dir, ".gitmodules") {
+		settings, err := c.list(ctx, "config", "--blob", tree+":.gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`)
+		if err != nil && !exited(err, 1) {
+			return err
+		}
+		for _, setting := range settings {
+			_, path, _ := strings.Cut(setting, "\n")
+			declared = append(declared, path)
+		}
+	}
+	for _, e := range changed {
+		if !slices.Contains(declared, e.path) {
+			return refused("%[1]s is a git repository of its own, so its files would be missing from the commit. Delete %[1]s/.git to include them, or else delete or ignore the folder; unstage it with `git rm --cached` if it is staged. Then submit again.", e.path)
+		}
+	}
+	if len(declared) == 0 {
+		return nil
+	}
+	entries, err := c.tree(ctx, tree)
+	if err != nil {
+		return err
+	}
+	for _, name := range c.gitlinks(entries) {
+		if err := c.vetSubmodule(ctx, name, slices.ContainsFunc(changed, func(e entry) bool { return e.path == name })); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c checkout) vetSubmodule(ctx context.Context, name string, moved bool) error {
+	const advice = "A candidate cannot carry changes to a submodule's files. Undo them and submit again, or call `blocked` if the task needs them."
+	sub, ok := c.submodule(name)
+	if !ok {
+		return refused("%s is a submodule that is not checked out, yet it has files in it. %s", name, advice)
+	}
+	edits, err := sub.out(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
+	if edits != "" {
+		return refused("The submodule %s has uncommitted edits. %s", name, advice)
+	}
+	if err != nil || !moved {
+		return err
+	}
+	// FETCH_HEAD, where there is one, covers a commit that was fetched by its hash.
+	local, err := sub.out(ctx, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--not", "--remotes", "--tags", "FETCH_HEAD", "--")
+	if local != "" {
+		return refused("The submodule %s is at a commit that is on none of its remotes, so nobody else could check it out. %s", name, advice)
+	}
+	return err
+}
