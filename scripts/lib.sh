@@ -64,19 +64,17 @@ need() {
 
 # provide DIR INSTALLER ARG... runs `INSTALLER STAGE ARG...` unless DIR exists. DIR is a link
 # made last, so that neither an interrupted run nor two at once leave half a tool there.
-provide() {
-	local dir=$1 installer=$2 stage
+provide() (
+	dir=$1 installer=$2
 	shift 2
-	[ ! -e "$dir" ] || return 0
+	[ ! -e "$dir" ] || exit 0
 	say "installing ${dir##*/} into $tools"
 	mkdir -p "$tools"
 	stage=$(mktemp -d "$tools/.${dir##*/}.XXXXXX")
-	if ! "$installer" "$stage" "$@"; then
-		rm -rf "$stage"
-		die "could not install ${dir##*/}"
-	fi
-	if [ -e "$dir" ]; then rm -rf "$stage"; else ln -sfn "${stage##*/}" "$dir"; fi
-}
+	trap '[ "$dir" -ef "$stage" ] || rm -rf "$stage"' EXIT
+	"$installer" "$stage" "$@" || die "could not install ${dir##*/}"
+	[ -e "$dir" ] || ln -sfn "${stage##*/}" "$dir"
+)
 
 # from_npm STAGE PACKAGE PROGRAM
 from_npm() {
