@@ -116,14 +116,21 @@ func exists(path string) bool {
 
 // destroy ends the space's processes and removes its files.
 func (s *space) destroy() error {
+	// First too: Codex, hung up on by a dying tmux, may get only as far as removing its link.
+	s.loosen()
 	survivors := s.killAll()
+	s.loosen()
+	return errors.Join(survivors, os.RemoveAll(s.Root))
+}
+
+// loosen deals with what RemoveAll cannot: read-only folders and sockets kept elsewhere.
+func (s *space) loosen() {
 	_ = filepath.WalkDir(s.Root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // a module cache is read-only; RemoveAll reports what stays
+			_ = os.Chmod(path, 0o700) // RemoveAll reports what stays
 		} else if err == nil && entry.Type() == fs.ModeSymlink {
 			removeCodexSocket(path)
 		}
 		return nil
 	})
-	return errors.Join(survivors, os.RemoveAll(s.Root))
 }
