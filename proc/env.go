@@ -55,3 +55,23 @@ func (e Env) LookPath(name string) (string, error) {
 	}
 	return "", fmt.Errorf("%s: %w", name, exec.ErrNotFound)
 }
+
+// Named lists the names of the variables that start with one of the prefixes.
+func (e Env) Named(prefixes ...string) []string {
+	var names []string
+	for _, entry := range e {
+		name, _, _ := strings.Cut(entry, "=")
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Folder is the value of a variable, or else a path under HOME.
+func (e Env) Folder(key string, underHome ...string) string {
+	if dir := e.Get(key); dir != "" {
+		return dir
+	}
+	return filepath.Join(append([]string{e.Get("HOME")}, underHome...)...)
+}

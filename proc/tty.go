@@ -14,7 +14,7 @@ func ReadTTY(path string) (TTY, error) {
 	if err != nil {
 		return TTY{}, err
 	}
-	defer unix.Close(fd) //nolint:errcheck // nothing was written
+	defer unix.Close(fd)
 	modes, err := unix.IoctlGetTermios(fd, getTermios)
 	if err != nil {
 		return TTY{}, err

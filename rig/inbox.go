@@ -1,6 +1,9 @@
 package rig
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Need is the kind of an inbox item.
 type Need string
@@ -27,6 +30,11 @@ const (
 	NeedResume  Need = "paused"
 	NeedRoom    Need = "waiting" // something for the seat cannot be delivered
 )
+
+// Answerable reports whether words from the user meet the need. The others want something done.
+func (n Need) Answerable() bool {
+	return !slices.Contains([]Need{NeedLanding, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom}, n)
+}
 
 // Hold is a task's entry in the inbox.
 type Hold struct {

@@ -1,7 +1,6 @@
 package rig
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,9 +8,6 @@ import (
 
 // maxReminders is how often a brief is repeated to a seat that ends its turn with the assignment open.
 const maxReminders = 2
-
-// ErrRepeated marks a seat's call that had already been taken. The seat is told that it succeeded.
-var ErrRepeated = errors.New("repeated call")
 
 // Assigned gives a waiting assignment to a free seat.
 type Assigned struct {
@@ -24,9 +20,6 @@ func (e Assigned) apply(s *step) error {
 	seat, _ := s.spec.Seat(e.Seat)
 	if i < 0 || s.Doing(DoRelease) || !s.fits(s.Open[i], seat) {
 		return ErrStale
-	}
-	if s.Base == "" {
-		s.Branch = s.spec.Branch
 	}
 	s.seat(&s.Open[i], e.Seat)
 	return nil
@@ -90,10 +83,8 @@ func (e Judged) apply(s *step) error {
 	}
 	a, ok := s.AssignmentOf(e.Seat)
 	if !ok || a.Kind != KindReview {
-		if slices.ContainsFunc(s.Reviews, func(r Review) bool {
-			return r.Seat == e.Seat && Names(v.Candidate, r.Candidate) && r.Decision == v.Decision
-		}) {
-			return ErrRepeated
+		if s.HasVerdict(e.Seat, v) {
+			return ErrStale
 		}
 		return fmt.Errorf("You have no open review of %s. End your turn; rig will message you when there is one.", s.ID)
 	}

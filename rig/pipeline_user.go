@@ -12,7 +12,7 @@ func (Created) apply(s *step) error {
 	if s.State != "" {
 		return ErrStale
 	}
-	s.Created = s.now
+	s.Created, s.Branch = s.now, s.spec.Branch
 	s.log(string(Queued), s.AddedBy, "%s", s.Title)
 	s.toOwner()
 	return nil
@@ -83,11 +83,12 @@ func (e Answered) apply(s *step) error {
 		return fmt.Errorf("%s is not waiting for an answer. To change its course, use `rig revise %[1]s TEXT`.", s.ID)
 	}
 	s.log("answered", "", "%s", Title(e.Text))
-	switch {
-	case s.Hold.Need == NeedLanding:
+	switch s.Hold.Need {
+	case NeedLanding:
 		return fmt.Errorf("%s waits for your checkout, not for an answer. Clear the way, then run `rig land %[1]s`.", s.ID)
-	case s.Hold.Need == NeedDependency:
+	case NeedDependency:
 		s.After = nil
+	default:
 	}
 	s.note(e.Text)
 	s.resume()

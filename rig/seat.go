@@ -37,13 +37,14 @@ const (
 
 // Message is one piece of a seat's mail.
 type Message struct {
-	ID        int64    `json:"id"`
-	Seat      string   `json:"seat"`
-	From      string   `json:"from"`
-	Kind      Kind     `json:"kind"`
-	Task      TaskID   `json:"task"`
-	Candidate string   `json:"candidate"`
-	Text      string   `json:"text"`
-	Brief     int      `json:"-"` // the effect that wrote it
-	State     Delivery `json:"-"`
+	ID        int64  `json:"id"`
+	Seat      string `json:"seat"`
+	From      string `json:"from"`
+	Kind      Kind   `json:"kind"`
+	Task      TaskID `json:"task"`
+	Candidate string `json:"candidate"`
+	Text      string `json:"text"`
+	// Assignment is the one that a brief belongs to.
+	Assignment int      `json:"-"`
+	State      Delivery `json:"-"`
 }

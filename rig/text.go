@@ -70,6 +70,14 @@ func Tail(text string, limit int) string {
 	return "…\n" + strings.ToValidUTF8(text, "")
 }
 
+// Ends cuts the middle out of a log that is over limit, and so keeps its first errors and its summary.
+func Ends(log string, limit int) string {
+	if len(log) <= limit {
+		return log
+	}
+	return strings.ToValidUTF8(log[:limit/2], "") + Tail(log, limit/2)
+}
+
 // Short abbreviates a commit hash.
 func Short(hash string) string { return hash[:min(len(hash), shortHash)] }
 

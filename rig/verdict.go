@@ -74,6 +74,13 @@ func Names(name, hash string) bool {
 	return len(name) >= minHash && strings.HasPrefix(hash, strings.ToLower(name))
 }
 
+// HasVerdict reports whether the seat has given this ruling already.
+func (t Task) HasVerdict(seat string, v Verdict) bool {
+	return slices.ContainsFunc(t.Reviews, func(r Review) bool {
+		return r.Seat == seat && Names(v.Candidate, r.Candidate) && r.Decision == v.Decision
+	})
+}
+
 // validate checks what a verdict must be, whatever it is about.
 func (v Verdict) validate() error {
 	if strings.TrimSpace(v.Summary) == "" {

@@ -1,0 +1,151 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"rig/adapters"
+	"rig/proc"
+	"rig/rig"
+)
+
+// inboxVar is where a hook finds the path of its session's inbox.
+const inboxVar = "CLAUDE_CODE_MESSAGING_SOCKET"
+
+// blockRepeat keeps a second copy of a message from the model.
+const blockRepeat = `{"decision":"block","reason":"rig has delivered this message already."}`
+
+type hookName string
+
+const (
+	hookSessionStart hookName = "SessionStart"
+	hookPrompt       hookName = "UserPromptSubmit"
+	hookPreTool      hookName = "PreToolUse"
+	hookPostTool     hookName = "PostToolUse"
+	hookToolFailure  hookName = "PostToolUseFailure"
+	hookPermission   hookName = "PermissionRequest"
+	hookNotification hookName = "Notification"
+	hookStop         hookName = "Stop"
+	hookStopFailure  hookName = "StopFailure"
+)
+
+var hookNames = []hookName{
+	hookSessionStart, hookPrompt, hookPreTool, hookPostTool, hookToolFailure,
+	hookPermission, hookNotification, hookStop, hookStopFailure,
+}
+
+type hookCall struct {
+	Name         hookName          `json:"hook_event_name"`
+	SessionID    string            `json:"session_id"`
+	PromptID     string            `json:"prompt_id"`
+	Prompt       string            `json:"prompt"`
+	Tool         string            `json:"tool_name"`
+	ToolInput    json.RawMessage   `json:"tool_input"`
+	Notification string            `json:"notification_type"`
+	LastMessage  string            `json:"last_assistant_message"`
+	Background   []json.RawMessage `json:"background_tasks"`
+	Error        string            `json:"error"`
+}
+
+// action describes the call of a tool in a line.
+func (h hookCall) action() string {
+	var input struct {
+		Command   string `json:"command"`
+		Path      string `json:"file_path"`
+		URL       string `json:"url"`
+		Questions []struct {
+			Question string `json:"question"`
+		} `json:"questions"`
+	}
+	_ = json.Unmarshal(h.ToolInput, &input) // other servers' tools use these names for other types
+	subject := cmp.Or(input.Command, input.Path, input.URL)
+	if len(input.Questions) > 0 {
+		subject = input.Questions[0].Question
+	}
+	return strings.TrimSpace(strings.TrimPrefix(h.Tool, "mcp__rig__") + " " + subject)
+}
+
+func (s *session) ToolsListed() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tools = true
+	s.report()
+}
+
+func (s *session) Hook(payload []byte, env proc.Env) (string, error) {
+	var h hookCall
+	if err := json.Unmarshal(payload, &h); err != nil {
+		return "", fmt.Errorf("a hook's input: %w", err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.readStatus()
+	switch h.Name {
+	case hookSessionStart:
+		s.memo = adapters.Memo{Conversation: h.SessionID, Address: env.Get(inboxVar)}
+		if s.memo.Address == "" {
+			s.host.Fail(errors.New("Claude Code started without an inbox, so rig cannot reach it. Update it, and leave --bare out of `args:`."))
+			return "", nil
+		}
+		s.host.Remember(s.memo)
+		s.begin()
+	case hookPrompt:
+		return s.prompted(h), nil
+	case hookPreTool:
+		s.ending = nil // another Stop hook has made the turn go on
+		s.emit(adapters.ToolStarted, h.action())
+	case hookPostTool, hookToolFailure:
+		s.question = ""
+		s.emit(adapters.ToolCompleted, h.action())
+	case hookPermission:
+		s.question = h.action()
+		s.emit(adapters.InputRequired, s.question)
+	case hookNotification:
+		if h.Notification == "auth_success" {
+			s.host.SignedIn()
+		}
+	case hookStop:
+		s.emit(adapters.MessageCompleted, h.LastMessage)
+		s.ended(adapters.RunCompleted, adapters.Data{})
+		s.background = len(h.Background) > 0
+	case hookStopFailure:
+		s.failed(h)
+	}
+	s.report()
+	return "", nil
+}
+
+func (s *session) prompted(h hookCall) string {
+	var id int64
+	_, _ = fmt.Sscanf(h.Prompt, markerFormat, &id) // a person's own prompt has none
+	if id != 0 && id == s.lastReceipt {
+		return blockRepeat
+	}
+	s.turn, s.ending, s.background, s.question = cmp.Or(h.PromptID, h.SessionID), nil, false, ""
+	s.emit(adapters.RunStarted, "")
+	s.report()
+	if id != 0 {
+		s.lastReceipt = id
+		s.host.Received(id)
+	}
+	return ""
+}
+
+func (s *session) ended(kind adapters.EventType, data adapters.Data) {
+	s.ending = new(s.event(kind, data))
+}
+
+func (s *session) failed(h hookCall) {
+	data := adapters.Data{Text: cmp.Or(rig.Title(h.LastMessage), h.Error)}
+	switch h.Error {
+	case "authentication_failed":
+		s.ended(adapters.AuthRequired, adapters.Data{Text: loginAdvice})
+		return
+	case "rate_limit", "billing_error":
+		data.Limit, data.ResetsAt = true, limitReset(transcript(s.launch.Env, s.memo.Conversation))
+	}
+	s.ended(adapters.RunFailed, data)
+}

@@ -1,0 +1,74 @@
+// Package codex seats Codex. A seat is one app server with two clients: rig, and
+// the TUI in the seat's pane.
+package codex
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"rig/adapters"
+	"rig/proc"
+	"rig/rig"
+)
+
+// maxMessage is far below the server's own limit: a longer text is better read from a file.
+const maxMessage = 100 << 10
+
+// Adapter is the Codex harness.
+type Adapter struct{}
+
+var _ adapters.Conversation = (*session)(nil)
+
+// Contract implements adapters.Adapter.
+func (Adapter) Contract() adapters.Contract {
+	capabilities := map[adapters.Capability]adapters.Support{}
+	for _, name := range adapters.Capabilities {
+		capabilities[name] = adapters.Native
+	}
+	return adapters.Contract{
+		Harness:      rig.HarnessCodex,
+		Delivery:     "turn/start on its app server; the userMessage item is the receipt",
+		Receipts:     true,
+		MaxMessage:   maxMessage,
+		Capabilities: capabilities,
+		Events: map[adapters.EventType]string{
+			adapters.RunStarted:       "turn/started",
+			adapters.MessageDelta:     "item/agentMessage/delta",
+			adapters.MessageCompleted: "item/completed",
+			adapters.ToolStarted:      "item/started",
+			adapters.ToolCompleted:    "item/completed",
+			adapters.InputRequired:    "a request from the server",
+			adapters.AuthRequired:     "account/read, turn/completed",
+			adapters.RunInterrupted:   "turn/completed",
+			adapters.RunCompleted:     "turn/completed",
+			adapters.RunFailed:        "turn/completed",
+		},
+		Program:    "codex",
+		Install:    "npm install -g @openai/codex",
+		ChildMarks: []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
+		Keys:       keys,
+	}
+}
+
+// keys includes the variables that the user's own providers take their keys from.
+func keys(env proc.Env) []string {
+	names := env.Named("OPENAI_", "AZURE_OPENAI_", "CODEX_")
+	var config struct {
+		Providers map[string]struct {
+			Key     string            `toml:"env_key"`
+			Headers map[string]string `toml:"env_http_headers"`
+		} `toml:"model_providers"`
+	}
+	// Codex itself reports a file that is broken.
+	data, _ := os.ReadFile(filepath.Join(env.Folder("CODEX_HOME", ".codex"), "config.toml"))
+	_ = toml.Unmarshal(data, &config)
+	for _, provider := range config.Providers {
+		names = append(names, provider.Key)
+		for _, name := range provider.Headers {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,123 @@
+package codex
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"rig/adapters"
+	"rig/rig"
+)
+
+const accept = `{"decision":"accept"}`
+
+// notified translates what the server sends unasked. It runs on the reading goroutine, so it makes no call.
+func (s *session) notified(ctx context.Context, rpc *client, f frame) {
+	var n notice
+	_ = json.Unmarshal(f.Params, &n) // methods that rig ignores use these names for other types
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch f.Method {
+	case "account/rateLimits/updated":
+		s.resetsAt = resetOf(n.RateLimits.Primary, n.RateLimits.Secondary)
+	case "account/login/completed":
+		if n.Success {
+			s.host.SignedIn()
+		}
+	case "thread/started":
+		if s.ready && n.Thread.ID != s.thread && n.Thread.Source == "user" && !n.Thread.Ephemeral {
+			go s.follow(ctx, n.Thread.ID)
+		}
+	}
+	if n.ThreadID == "" || n.ThreadID != s.thread {
+		return
+	}
+	switch f.Method {
+	case "thread/status/changed":
+		s.status = threadStatus{}
+		_ = json.Unmarshal(n.Status, &s.status)
+	case "turn/started":
+		s.turn = n.Turn.ID
+		s.emit(adapters.RunStarted, adapters.Data{})
+	case "turn/completed":
+		s.completed(n.Turn)
+	case "item/agentMessage/delta":
+		s.emit(adapters.MessageDelta, adapters.Data{Text: n.Delta})
+	case "item/started":
+		if action := n.Item.action(); action != "" {
+			s.question = action
+			s.emit(adapters.ToolStarted, adapters.Data{Text: action})
+		}
+	case "item/completed":
+		s.finished(n.Item)
+	}
+	if f.ID != nil {
+		// The TUI shows the same request. Only what the user has put in `allow:` is answered here.
+		if f.Method == "item/commandExecution/requestApproval" && s.launch.Allowed(n.Command) {
+			go rpc.send(frame{ID: f.ID, Result: json.RawMessage(accept)}) //nolint:errcheck // the dialog stays for the user
+			return
+		}
+		s.question = cmp.Or(n.Command, n.Reason, s.question)
+		s.emit(adapters.InputRequired, adapters.Data{Text: s.question})
+	}
+	s.report()
+}
+
+func (s *session) emit(kind adapters.EventType, data adapters.Data) {
+	s.host.Emit(s.contract.Event(kind, s.thread, s.turn, data))
+}
+
+func (s *session) finished(i item) {
+	var id int64
+	switch {
+	case i.Type == "agentMessage":
+		s.emit(adapters.MessageCompleted, adapters.Data{Text: i.Text})
+	case i.action() != "":
+		s.question = ""
+		s.emit(adapters.ToolCompleted, adapters.Data{Text: i.action()})
+	case i.Type == "userMessage":
+		if _, err := fmt.Sscanf(i.ClientID, clientIDFormat, &id); err == nil {
+			s.host.Received(id)
+		}
+	}
+}
+
+func (s *session) completed(t turn) {
+	switch {
+	case t.Status == "completed":
+		s.emit(adapters.RunCompleted, adapters.Data{})
+	case t.Status == "interrupted":
+		s.emit(adapters.RunInterrupted, adapters.Data{})
+	case t.failedWith("unauthorized", ":401"):
+		s.emit(adapters.AuthRequired, adapters.Data{Text: loginAdvice})
+	default:
+		limit := t.failedWith("LimitExceeded", "BudgetExceeded", ":429")
+		s.emit(adapters.RunFailed, adapters.Data{Text: t.Error.Message, Limit: limit, ResetsAt: s.resetsAt})
+	}
+	s.turn, s.question = "", ""
+}
+
+// resetOf is when the last of the spent windows lifts, or zero.
+func resetOf(windows ...window) (reset time.Time) {
+	for _, w := range windows {
+		if at := time.Unix(w.ResetsAt, 0); w.Used >= 100 && w.ResetsAt > 0 && at.After(reset) {
+			reset = at
+		}
+	}
+	return reset
+}
+
+// report holds back idle until turn/completed has said how the turn ended: the status changes first.
+func (s *session) report() {
+	switch {
+	case !s.ready:
+	case len(s.status.Flags) > 0:
+		s.host.Report(rig.SeatNeedsInput, cmp.Or(s.question, "a question"))
+	case s.status.Type == "active" || s.turn != "":
+		s.host.Report(rig.SeatWorking, "")
+	default:
+		s.host.Report(rig.SeatIdle, "")
+	}
+}

@@ -1,0 +1,248 @@
+package codex
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"rig/adapters"
+	"rig/proc"
+	"rig/rig"
+)
+
+const (
+	loginAdvice = "Codex is not logged in. Run `codex login`, then `rig up`."
+	// The server gives no sign that it is listening, so its socket is tried this often.
+	dialPoll = 10 * time.Millisecond
+	// inputPrompt starts the TUI's composer.
+	inputPrompt = "›"
+	// clientIDFormat marks rig's messages among those that a person types.
+	clientIDFormat = "rig-m%d"
+	historyPage    = 200
+	logTail        = 2 << 10
+)
+
+// Session implements adapters.Adapter.
+func (a Adapter) Session(launch adapters.Launch, host adapters.Host) adapters.Session {
+	return &session{launch: launch, host: host, contract: a.Contract()}
+}
+
+type session struct {
+	launch   adapters.Launch
+	host     adapters.Host
+	contract adapters.Contract
+
+	mu       sync.Mutex
+	rpc      *client
+	thread   string
+	sandbox  json.RawMessage // the seat's policy, as the server resolved it
+	followed bool            // the thread is one that a person opened, with their own permissions
+	ready    bool
+	status   threadStatus
+	turn     string
+	question string
+	resetsAt time.Time
+}
+
+func (s *session) Start(ctx context.Context) error {
+	env, argv, err := serverCommand(s.launch)
+	if err != nil {
+		return err
+	}
+	log := filepath.Join(s.launch.Files, "app-server.log")
+	server, err := s.host.Spawn(env, log, argv...)
+	if err != nil {
+		return err
+	}
+	for s.connect(ctx) != nil {
+		if !server.Alive() || !proc.Pause(ctx, dialPoll) {
+			said, _ := os.ReadFile(log)
+			return fmt.Errorf("Codex's app server did not start. It said:\n%s", rig.Tail(strings.TrimSpace(string(said)), logTail))
+		}
+	}
+	if err := s.open(ctx, true); err != nil {
+		return err
+	}
+	if err := s.host.Run(ctx, env, tuiCommand(s.launch, s.thread)...); err != nil {
+		return err
+	}
+	s.becomeReady()
+	return nil
+}
+
+func (s *session) Adopt(ctx context.Context) error {
+	err := s.connect(ctx)
+	if err == nil {
+		err = s.open(ctx, false)
+	}
+	if err == nil {
+		s.becomeReady()
+	}
+	return err
+}
+
+// Clean implements adapters.Untidy.
+func (s *session) Clean() { removeSocket(s.launch.Socket) }
+
+// removeSocket clears what a killed server leaves. The path is only a link, which may be gone,
+// to a socket that Codex names after it and keeps elsewhere, with a lock beside it.
+func removeSocket(path string) {
+	target := fmt.Sprintf("/tmp/codex-daemon-%d/%x", os.Getuid(), sha256.Sum256([]byte(path)))
+	for _, file := range []string{target, target + ".lock", path} {
+		_ = os.Remove(file)
+	}
+}
+
+func (s *session) connect(ctx context.Context) error {
+	rpc, err := dial(ctx, s.launch.Socket, func(rpc *client, f frame) { s.notified(ctx, rpc, f) })
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	s.rpc = rpc
+	s.mu.Unlock()
+	go func() {
+		<-rpc.closed
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.ready {
+			s.host.Fail(errClosed)
+		}
+	}()
+	return nil
+}
+
+// open greets the server and joins the seat's thread, or starts one if it may.
+func (s *session) open(ctx context.Context, mayStart bool) error {
+	var hello initializeParams
+	hello.ClientInfo.Name, hello.ClientInfo.Version = "rig", "1"
+	if err := s.rpc.call(ctx, "initialize", hello, nil); err != nil {
+		return err
+	}
+	if err := s.rpc.send(frame{Method: "initialized"}); err != nil {
+		return err
+	}
+	var account accountReply
+	if s.rpc.call(ctx, "account/read", struct{}{}, &account) == nil && account.RequiresAuth && account.Account == nil {
+		s.host.Emit(s.contract.Event(adapters.AuthRequired, "", "", adapters.Data{Text: loginAdvice}))
+	}
+
+	reply, err := s.join(ctx, s.launch.Memo.Conversation)
+	if err != nil && mayStart {
+		if err = s.rpc.call(ctx, "thread/start", threadParams{Cwd: s.launch.Dir}, &reply); err == nil {
+			err = s.name(ctx, reply.Thread.ID)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	var got struct {
+		Type string `json:"type"`
+	}
+	_ = json.Unmarshal(reply.Sandbox, &got)
+	if want := sandboxFor(s.launch.Seat.Access); got.Type != want.reported {
+		return fmt.Errorf("Codex chose the sandbox %q, not %s. Set the seat's `access:` in rig.yaml instead of overriding it.", got.Type, want.mode)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.thread, s.sandbox = reply.Thread.ID, reply.Sandbox
+	if s.status.Type == "" { // else a notification is newer
+		s.status = reply.Thread.Status
+	}
+	s.host.Remember(adapters.Memo{Conversation: s.thread})
+	return nil
+}
+
+// join subscribes to a thread. The id is set first, since its open requests come before the reply.
+func (s *session) join(ctx context.Context, id string) (reply threadReply, err error) {
+	if id == "" {
+		return reply, os.ErrNotExist
+	}
+	s.mu.Lock()
+	s.thread, s.status, s.turn = id, threadStatus{}, ""
+	s.mu.Unlock()
+	err = s.rpc.call(ctx, "thread/resume", threadParams{ThreadID: id, ExcludeTurns: true, Model: s.launch.Seat.Model}, &reply)
+	return reply, err
+}
+
+// name puts a thread on disk, without which nobody can join it.
+func (s *session) name(ctx context.Context, id string) error {
+	return s.rpc.call(ctx, "thread/name/set", threadParams{ThreadID: id, Name: s.launch.Seat.Name}, nil)
+}
+
+// follow moves to the thread that a person has opened with /new, so that they see what rig sends.
+func (s *session) follow(ctx context.Context, id string) {
+	err := s.name(ctx, id)
+	if err == nil {
+		_, err = s.join(ctx, id)
+	}
+	if err != nil {
+		s.host.Fail(err)
+		return
+	}
+	s.host.Remember(adapters.Memo{Conversation: id})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.followed = true
+	s.report()
+}
+
+func (s *session) becomeReady() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.ready = true
+	s.report()
+}
+
+func (s *session) Deliver(ctx context.Context, m rig.Message) error {
+	s.mu.Lock()
+	params := threadParams{
+		ThreadID: s.thread, ClientID: fmt.Sprintf(clientIDFormat, m.ID),
+		Input: []textInput{{"text", adapters.Sender(m) + "\n" + m.Text}},
+	}
+	if s.followed {
+		params.Approval, params.Sandbox = approvalFor(s.launch.Seat), s.sandbox
+	}
+	s.mu.Unlock()
+	return s.rpc.call(ctx, "turn/start", params, nil)
+}
+
+func (s *session) Has(ctx context.Context, id int64) (bool, error) {
+	s.mu.Lock()
+	params := threadParams{ThreadID: s.thread, Limit: historyPage, Sort: "desc"}
+	s.mu.Unlock()
+	for {
+		var page itemsReply
+		if err := s.rpc.call(ctx, "thread/items/list", params, &page); err != nil {
+			return false, err
+		}
+		for _, entry := range page.Data {
+			if entry.Item.ClientID == fmt.Sprintf(clientIDFormat, id) {
+				return true, nil
+			}
+		}
+		if params.Cursor = page.Next; len(page.Next) == 0 || string(page.Next) == "null" {
+			return false, nil
+		}
+	}
+}
+
+func (s *session) Typing(ctx context.Context) bool {
+	return adapters.Typing(ctx, s.host.Pane(), inputPrompt)
+}
+
+func (s *session) Interrupt(ctx context.Context) error {
+	s.mu.Lock()
+	params := threadParams{ThreadID: s.thread, TurnID: s.turn}
+	s.mu.Unlock()
+	if params.TurnID == "" {
+		return nil
+	}
+	return s.rpc.call(ctx, "turn/interrupt", params, nil)
+}

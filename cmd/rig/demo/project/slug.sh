@@ -1,0 +1,2 @@
+# Prints a title as it appears in an address.
+printf '%s\n' "$1"

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"io"
+	"os"
+
+	"rig/rig"
+)
+
+// text reads an argument that may be "-", for standard input.
+func (a *app) text(what, argument string) (string, error) {
+	if argument == "-" {
+		return readText(what, a.stdin)
+	}
+	return rig.CleanText(what, argument)
+}
+
+// readText stops one byte past the limit, so that an endless input is refused at once.
+func readText(what string, from io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(from, rig.MaxText+1))
+	if err != nil {
+		return "", rig.Invalidf("The %s cannot be read: %v.", what, err)
+	}
+	return rig.CleanText(what, string(data))
+}
+
+// readUpTo reads the start of a file: enough for its reader to see that it is over a lower limit.
+func readUpTo(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+func (a *app) textFile(what, path string) (string, error) {
+	if path == "-" {
+		return readText(what, a.stdin)
+	}
+	data, err := readUpTo(path, rig.MaxText+1)
+	if err != nil {
+		return "", rig.Invalidf("The %s cannot be read: %v.", what, err)
+	}
+	return rig.CleanText(what, string(data))
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"rig/rig"
+	"rig/rig/api"
+)
+
+func (a *app) landCommand() *cobra.Command {
+	var candidate string
+	cmd := &cobra.Command{
+		Use:   "land ID",
+		Short: "Fast-forward the branch to an approved task",
+		Long: `Fast-forward the branch to exactly the commit that passed the checks and the review.
+If the branch has moved, rig rebases and runs the checks again first. Your own
+uncommitted work is left alone. It waits for the outcome, and exits 1 unless the task landed.`,
+		Example: "  rig land T1\n  rig land T1 --candidate 3f2a9c1d04",
+		Args:    takes(1, 1),
+		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
+			home, err := a.home()
+			if err != nil {
+				return err
+			}
+			var task api.TaskInfo
+			err = api.Land.Stream(ctx, a.client(home), api.LandParams{Task: id, Candidate: candidate}, func(now api.TaskInfo) error {
+				if task = now; task.State == rig.Landing {
+					a.warn("%s has moved: %s is rebased as %s, and is being checked again.", task.Branch, id, rig.Short(task.Candidate))
+				}
+				return nil
+			})
+			if err == nil && a.json {
+				err = a.printJSON(task)
+			}
+			if err != nil {
+				return err
+			}
+			outcome, err := task.Landing()
+			if err == nil && !a.json {
+				a.say("%s", outcome)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&candidate, "candidate", "", "land only if the task's commit is `HASH`")
+	return a.withJSON(cmd)
+}

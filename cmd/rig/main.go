@@ -1,0 +1,124 @@
+// Command rig runs Claude Code and Codex as one team: one writes, the other reviews.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"rig/proc"
+	"rig/rig"
+	"rig/rig/spec"
+)
+
+// The exit codes.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+	exitStuck   = 3
+	exitTimeout = 124
+)
+
+func main() {
+	a := &app{env: os.Environ(), dir: ".", stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	os.Exit(a.run(context.Background(), os.Args[1:]))
+}
+
+// app is a command's surroundings.
+type app struct {
+	env            proc.Env
+	dir            string
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	json           bool
+}
+
+// exitError ends the command with a code of its own, and with a message unless that is empty.
+type exitError struct {
+	code int
+	text string
+}
+
+func (e *exitError) Error() string { return e.text }
+
+func (a *app) run(ctx context.Context, args []string) int {
+	root := a.root()
+	root.SetArgs(args)
+	ran := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { ran = true }
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if err.Error() != "" {
+		a.warn("rig: %v", err)
+	}
+	_, invalid := errors.AsType[*rig.InvalidError](err)
+	_, badFile := errors.AsType[*spec.Error](err)
+	exit, coded := errors.AsType[*exitError](err)
+	switch {
+	case coded:
+		return exit.code
+	case !ran:
+		fmt.Fprintf(a.stderr, "See `%s --help`.\n", cmd.CommandPath())
+		return exitUsage
+	case invalid, badFile:
+		return exitUsage
+	}
+	return exitFailure
+}
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "rig",
+		Short: "Run Claude Code and Codex as one team",
+		Long: `rig runs Claude Code and Codex as one team. One seat writes a change, rig runs
+your checks on that commit, another seat reviews it, and you land it.`,
+		Example: `  rig up
+  rig send "Add ParseDate, for ISO 8601 dates"
+  rig diff T1 && rig land T1`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Run", a.upCommand(), a.sendCommand(), a.downCommand(), a.demoCommand())
+	group("Look", a.tuiCommand(), a.attachCommand(), a.psCommand(), a.queueCommand(), a.showCommand(), a.diffCommand(),
+		a.inboxCommand(), a.logCommand(), a.captureCommand(), a.waitCommand())
+	group("Decide", a.landCommand(), a.reviseCommand(), a.answerCommand(), a.retryCommand(), a.cancelCommand())
+	root.AddCommand(a.seatCommand(), a.adaptersCommand(), a.daemonCommand(), a.versionCommand())
+	return root
+}
+
+// takes checks the number of arguments, and shows the command's own form when it is wrong.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("An argument is missing. Use: %s", cmd.UseLine())
+		case len(args) > most:
+			return fmt.Errorf("%q is one argument too many; put text in quotes. Use: %s", rig.Title(args[most]), cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// withJSON gives a command the --json flag.
+func (a *app) withJSON(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
+	return cmd
+}

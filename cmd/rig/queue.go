@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"rig/rig"
+	"rig/rig/api"
+)
+
+func (a *app) queueCommand() *cobra.Command {
+	queue := a.queueListCommand()
+	queue.Use, queue.Short = "queue", "List the tasks"
+	queue.AddCommand(a.queueListCommand())
+	return queue
+}
+
+func (a *app) queueListCommand() *cobra.Command {
+	var params api.TasksParams
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the unfinished tasks",
+		Example: "  rig queue list\n  rig queue list --all --json",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return report(a, func(tasks []rig.Summary) {
+				if len(tasks) == 0 {
+					a.say(`No task is waiting. Queue one with: rig send "what you want done"`)
+					return
+				}
+				table(a, "ID STATE SEAT ROUND CANDIDATE TITLE", tasks, func(t rig.Summary) []any {
+					return []any{t.ID, t.State, t.Seat, t.Round, rig.Short(t.Candidate), t.Title}
+				})
+			})(call(cmd.Context(), a, api.Tasks, params))
+		},
+	}
+	cmd.Flags().BoolVarP(&params.All, "all", "a", false, "include landed and cancelled tasks")
+	return a.withJSON(cmd)
+}

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"reflect"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"rig/adapters"
+	"rig/rig"
+	"rig/rig/api"
+)
+
+const (
+	// hookTimeout keeps a harness from being held up by a daemon that is away.
+	hookTimeout = 5 * time.Second
+	// maxHook is the largest input of a hook that is passed on. Only a tool's result can be larger.
+	maxHook = 4 * rig.MaxText
+)
+
+func (a *app) seatCommand() *cobra.Command {
+	seat := &cobra.Command{
+		Use:   "seat",
+		Short: "Commands for the program inside a seat",
+		Long:  "Commands for the program inside a seat. With `next` and `call`, a shell loop can be one.",
+		Example: `  while message=$(rig seat next); do
+    echo hello > hello.txt
+    rig seat call submit '{"message": "Say hello"}'
+  done`,
+		Args: takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	seat.AddCommand(a.nextCommand(), a.callCommand(), a.mcpCommand(),
+		&cobra.Command{Use: "hook", Hidden: true, Args: takes(0, 0), Run: func(cmd *cobra.Command, _ []string) { a.hook(cmd.Context()) }},
+		&cobra.Command{Use: "launch SOCKET TICKET", Hidden: true, Args: takes(2, 2), RunE: func(cmd *cobra.Command, args []string) error {
+			return a.launch(cmd.Context(), args[0], args[1])
+		}})
+	return seat
+}
+
+func (a *app) nextCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "next",
+		Short: "Wait for this seat's next message, and print it as one line of JSON",
+		Long: `Wait for this seat's next message, and print it as one line of JSON: id, from,
+kind (message, implement, fix or review), task, candidate and text.
+Calling it again tells rig that the turn is over.`,
+		Example: "  rig seat next",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			client, err := a.seatClient()
+			if err != nil {
+				return err
+			}
+			message, err := api.Next.Call(cmd.Context(), client, api.None{})
+			if err != nil {
+				return err
+			}
+			out := json.NewEncoder(a.stdout)
+			out.SetEscapeHTML(false)
+			if err := out.Encode(message); err != nil {
+				return err
+			}
+			_, err = api.Took.Call(cmd.Context(), client, message.ID)
+			return err
+		},
+	}
+}
+
+func (a *app) callCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "call TOOL [JSON|-]",
+		Short:   "Call one of this seat's tools",
+		Example: "  rig seat call submit '{\"message\": \"Add ParseDate\"}'\n  rig seat call verdict - < verdict.json",
+		Args:    takes(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			client, err := a.seatClient()
+			if err != nil {
+				return err
+			}
+			arguments, err := a.text("JSON", append(args, "{}")[1])
+			if err != nil {
+				return err
+			}
+			if err := json.Unmarshal([]byte(arguments), new(json.RawMessage)); err != nil {
+				return rig.Invalidf("The arguments are not JSON (%v). See `rig seat call --help`.", err)
+			}
+			result, err := callTool(cmd.Context(), client, args[0], json.RawMessage(arguments))
+			switch {
+			case err != nil:
+				return err
+			case result.Data != nil:
+				return a.printJSON(result.Data)
+			}
+			a.say("%s", result.Text)
+			return nil
+		},
+	}
+	help := cmd.HelpFunc()
+	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		cmd.Long = "Call one of this seat's tools, with its arguments as JSON. ? marks an optional one.\n"
+		for _, tool := range api.Tools() {
+			cmd.Long += fmt.Sprintf("\n  %s %s\n      %s", tool.Name, shape(tool.Args), tool.Description)
+		}
+		help(cmd, args)
+	})
+	return cmd
+}
+
+// shape sketches the JSON of a tool's arguments.
+func shape(t reflect.Type) string {
+	var names []string
+	for field := range t.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if options != "" {
+			name += "?"
+		}
+		if field.Type.Kind() == reflect.Slice && field.Type.Elem().Kind() == reflect.Struct {
+			name += ": [" + shape(field.Type.Elem()) + "]"
+		}
+		names = append(names, name)
+	}
+	return "{" + strings.Join(names, ", ") + "}"
+}
+
+func callTool(ctx context.Context, client api.Client, tool string, arguments json.RawMessage) (api.CallResult, error) {
+	return api.Call.Call(ctx, client, api.CallParams{Key: uuid.NewString(), Tool: tool, Args: arguments})
+}
+
+// once is a client that neither waits for a daemon nor starts one.
+func once(socket, seat string) api.Client {
+	return api.Client{Seat: seat, Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) { return api.Connect(ctx, socket) }}
+}
+
+// hook never fails, and prints only what the daemon tells it to: the harness shows errors, and adds output to the model's context.
+func (a *app) hook(ctx context.Context) {
+	payload, _ := io.ReadAll(io.LimitReader(a.stdin, maxHook))
+	ctx, cancel := context.WithTimeout(ctx, hookTimeout)
+	defer cancel()
+	client := once(a.env.Get(adapters.SocketVar), a.env.Get(adapters.SeatVar))
+	reply, _ := api.Hook.Call(ctx, client, api.HookParams{Payload: payload, Env: a.env})
+	fmt.Fprint(a.stdout, reply)
+}
+
+// launch is the first program of every pane: it fetches the real one, and becomes it.
+func (a *app) launch(ctx context.Context, socket, ticket string) error {
+	program, err := api.Fetch.Call(ctx, once(socket, ""), ticket)
+	if err != nil {
+		return err
+	}
+	// These describe the terminal, which is now this pane and not the one in which `rig up` ran.
+	env := program.Env.Without("COLUMNS", "LINES", "OLDPWD").With("PWD", program.Dir)
+	for _, name := range []string{"TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE"} {
+		env = env.With(name, a.env.Get(name))
+	}
+	if err := os.Chdir(program.Dir); err != nil {
+		return err
+	}
+	return fmt.Errorf("%s cannot be run: %w", program.Path, syscall.Exec(program.Path, program.Argv, env))
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/google/uuid"
+	"github.com/spf13/cobra"
+
+	"rig/rig"
+	"rig/rig/api"
+	"rig/rig/repo"
+)
+
+func (a *app) sendCommand() *cobra.Command {
+	var task api.NewTask
+	var file string
+	cmd := &cobra.Command{
+		Use:   "send [SEAT] TEXT",
+		Short: "Queue a task, or message a seat",
+		Long: `With TEXT alone, queue a task and print its id. With a SEAT before it, message
+that seat (SEAT@RIG works from anywhere) and print whether it has the message or
+why that waits. TEXT may be - for standard input, or come from --file; its limit is 1 MB.`,
+		Example: `  rig send "Add ParseDate, for ISO 8601 dates"
+  rig send --template bugfix --after T1 --file issue.md
+  rig send owner "Use the time package, not a regular expression"`,
+		Args: takes(0, 2),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			read := a.text
+			if file != "" {
+				read, args = a.textFile, append(args, file)
+			}
+			forTasks := slices.ContainsFunc([]string{"template", "level", "after"}, cmd.Flags().Changed)
+			switch {
+			case len(args) == 0:
+				return rig.Invalidf(`The task is missing. Use: rig send "what you want done"`)
+			case len(args) > 2:
+				return rig.Invalidf("Give the text as an argument or with --file, not both.")
+			case len(args) == 2 && forTasks:
+				return rig.Invalidf("--template, --level and --after are for tasks, not for a message to a seat.")
+			case task.Level == 0:
+				return rig.Invalidf("There is no level 0. Use 1, 2 or 3.")
+			case len(args) == 2:
+				text, err := read("message", args[1])
+				if err != nil {
+					return err
+				}
+				return a.tell(cmd.Context(), args[0], text)
+			}
+			if task.Text, err = read("task", args[0]); err != nil {
+				return err
+			}
+			return a.queue(cmd.Context(), task)
+		},
+	}
+	cmd.Flags().StringVarP(&file, "file", "f", "", "read the text from a `FILE`")
+	cmd.Flags().StringVar(&task.Template, "template", "", "the `KIND` of task: code (default), bugfix, refactor, test or optimize")
+	cmd.Flags().IntVar(&task.Level, "level", rig.DefaultLevel, "how deep the review goes, 1 to 3")
+	cmd.Flags().StringSliceVar(&task.After, "after", nil, "start once the task `ID` has landed")
+	return a.withJSON(cmd)
+}
+
+func (a *app) queue(ctx context.Context, task api.NewTask) error {
+	location, _, err := a.locate()
+	if err != nil {
+		return err
+	}
+	dirty := make(chan bool, 1)
+	go func() {
+		edits, _ := repo.Open(location, a.env).Dirty(ctx) // only a hint
+		dirty <- edits
+	}()
+	added, err := call(ctx, a, api.Add, api.AddParams{Key: uuid.NewString(), NewTask: task})
+	if err = report(a, func(added api.Added) { a.say("%s", added.ID) })(added, err); err != nil {
+		return err
+	}
+	if !added.Up {
+		a.warn("The rig is down, so %s waits for `rig up`.", added.ID)
+	}
+	if <-dirty {
+		a.warn("You have uncommitted edits, which the team will not see: it works from your last commit.")
+	}
+	return nil
+}
+
+func (a *app) tell(ctx context.Context, address, text string) error {
+	client, seat, err := a.seatAddress(address)
+	if err != nil {
+		return err
+	}
+	told, err := api.Tell.Call(ctx, client, api.TellParams{Key: uuid.NewString(), Seat: seat, Text: text})
+	if _, unknown := errors.AsType[*rig.InvalidError](err); unknown {
+		return fmt.Errorf("%w To queue a task, put all of its text in one pair of quotes.", err)
+	}
+	return report(a, func(told api.Told) { a.say("%s", told) })(told, err)
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"rig/rig"
+	"rig/rig/api"
+)
+
+// shownLog is how much of a failed check's output is printed; --json has all that was kept.
+const shownLog = 2 << 10
+
+func (a *app) showCommand() *cobra.Command {
+	return a.withJSON(&cobra.Command{
+		Use:     "show ID",
+		Short:   "Show a task with its checks and reviews",
+		Example: "  rig show T1\n  rig show T1 --json",
+		Args:    takes(1, 1),
+		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
+			return report(a, a.showTask)(call(ctx, a, api.Show, id))
+		}),
+	})
+}
+
+func (a *app) showTask(t api.TaskInfo) {
+	a.say("%s  %s  %s\n", t.ID, t.State, t.Title)
+	for _, field := range [][2]string{
+		{"Seat", t.Seat}, {"Written by", strings.Join(t.Authors, ", ")}, {"After", strings.Trim(fmt.Sprint(t.After), "[]")},
+		{"Branch", t.Branch}, {"Base", t.Base}, {"Candidate", t.Candidate}, {"Approved", t.Approved}, {"Landed", t.Landed},
+		{"Fix rounds", fmt.Sprint(t.Round)},
+	} {
+		if field[1] != "" {
+			a.say("%-11s %s", field[0], field[1])
+		}
+	}
+	section := func(title, text string) {
+		if text != "" {
+			a.say("\n%s\n%s", title, indent(text))
+		}
+	}
+	section("Why it has stopped", t.Reason)
+	if t.Text != t.Title {
+		section("Task", t.Text)
+	}
+	for _, note := range t.Notes {
+		section("You added", strings.TrimSpace(note.Question+"\n"+note.Text))
+	}
+	section("Commit message", t.Message)
+	if t.Unchecked {
+		section("Checks", "unchecked: this rig has no checks")
+	}
+	section("Checks", checkLines(t))
+	section("Reviews", reviewLines(t.Reviews))
+	if t.State == rig.Ready {
+		a.say("\nNext: rig diff %s && rig land %[1]s", t.ID)
+	}
+}
+
+func checkLines(t api.TaskInfo) string {
+	var text strings.Builder
+	for _, check := range t.Checks {
+		result := "passed"
+		if !check.Passed {
+			result = "FAILED"
+		}
+		fmt.Fprintf(&text, "%s  %s  %s (%s)\n", rig.Short(check.Candidate), result, check.Command, time.Duration(check.Millis)*time.Millisecond)
+		if !check.Passed && check.Candidate == t.Candidate {
+			fmt.Fprintln(&text, indent(rig.Ends(check.Log, shownLog)))
+		}
+	}
+	return text.String()
+}
+
+func reviewLines(reviews []rig.Review) string {
+	var text strings.Builder
+	for _, review := range reviews {
+		fmt.Fprintf(&text, "%s  %s  %s: %s\n", rig.Short(review.Candidate), review.Decision, review.Seat, review.Summary)
+		for _, f := range review.Findings {
+			fmt.Fprintln(&text, indent(strings.TrimSpace(string(f.Kind)+" "+f.Place())+": "+f.Text))
+			if f.Evidence != "" {
+				fmt.Fprintln(&text, indent(indent("evidence: "+f.Evidence)))
+			}
+		}
+		if review.HowToVerify != "" {
+			fmt.Fprintln(&text, indent("to verify: "+review.HowToVerify))
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,193 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"rig/adapters/all"
+	"rig/rig"
+	"rig/rig/api"
+	"rig/rig/repo"
+	"rig/rig/spec"
+	"rig/tmux"
+)
+
+func (a *app) upCommand() *cobra.Command {
+	var detach bool
+	cmd := &cobra.Command{
+		Use:   "up [FILE]",
+		Short: "Start or restore the team, and open the dashboard",
+		Long: `Start or restore the team, and open the shared dashboard. tmux's detach key leaves it running.
+
+The team comes from FILE, or rig.yaml, or else from the harnesses that are
+installed. Run it again to apply changes to the file, or to restart a seat that
+has exited. With -d or without a terminal, it returns once each seat is ready or
+says what it needs; it exits 1 if a seat could not start or is not logged in.`,
+		Example: "  rig up\n  rig up -d examples/two-codex.yaml",
+		Args:    takes(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			detach = detach || a.json || !a.interactive()
+			home, err := a.up(cmd.Context(), strings.Join(args, ""), detach)
+			if err != nil || detach {
+				return err
+			}
+			return a.sharedDashboard(cmd.Context(), home)
+		},
+	}
+	cmd.Flags().BoolVarP(&detach, "detach", "d", false, "do not open the dashboard")
+	return a.withJSON(cmd)
+}
+
+func (a *app) up(ctx context.Context, file string, settle bool) (api.Home, error) {
+	home, params, err := a.plan(ctx, file)
+	if err != nil {
+		return home, err
+	}
+	params.Settle = settle
+	if !a.json {
+		a.say("%s", strings.Join(params.Notes, "\n"))
+	}
+	if err := os.MkdirAll(string(home), 0o700); err != nil {
+		return home, fmt.Errorf("rig cannot make its state folder (%w). Point RIG_HOME at a folder that you can write to.", err)
+	}
+	var team []api.SeatInfo
+	told := map[string]bool{}
+	err = api.Up.Stream(ctx, a.client(home), params, func(seats []api.SeatInfo) error {
+		team = seats
+		for _, seat := range seats {
+			if settle && !a.json && !told[seat.Seat] && seat.State != rig.SeatStarting {
+				told[seat.Seat] = true
+				a.say("%s: %s", seat.Seat, readiness(seat))
+			}
+		}
+		return nil
+	})
+	if err == nil && a.json {
+		err = a.printJSON(team)
+	}
+	for _, seat := range team {
+		if settle && err == nil && (seat.State == rig.SeatExited || seat.State == rig.SeatAuthRequired) {
+			err = fmt.Errorf("The rig is up, but %s cannot work yet: %s", seat.Seat, firstLine(seat.Detail))
+		}
+	}
+	return home, err
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}
+
+func readiness(seat api.SeatInfo) string {
+	switch seat.State {
+	case rig.SeatIdle:
+		return "ready"
+	case rig.SeatNeedsInput:
+		return fmt.Sprintf("needs you. %s. Answer there: `rig attach %s`.", seat.Detail, seat.Seat)
+	default:
+		return strings.TrimSpace(fmt.Sprintf("%s. %s", seat.State, seat.Detail))
+	}
+}
+
+// plan reads and checks all that `rig up` needs. Nothing is created until it has passed.
+func (a *app) plan(ctx context.Context, file string) (home api.Home, p api.UpParams, err error) {
+	location, home, err := a.locate()
+	if err != nil {
+		return home, p, err
+	}
+	card, _ := home.Card()
+	// Run in a seat's worktree, it still means the user's checkout.
+	if state, err := filepath.EvalSymlinks(string(home)); err == nil && strings.HasPrefix(location.Top, state+"/") {
+		location.Top = card.Checkout
+	}
+	git := repo.Open(location, a.env)
+	p = api.UpParams{Checkout: location.Top, GitDir: location.Common, Env: a.env, SeatEnv: map[string][]string{}}
+	if err := cmp.Or(git.Preflight(ctx), tmux.Installed(a.env)); err != nil {
+		return home, p, err
+	}
+	if p.File, p.Spec, err = a.readSpec(file, location.Top, card.File); err != nil {
+		return home, p, err
+	}
+	if p.Spec.Branch == "" {
+		p.Spec.Branch, err = git.CurrentBranch(ctx)
+	} else {
+		_, err = git.Tip(ctx, p.Spec.Branch)
+	}
+	for _, seat := range p.Spec.Seats {
+		p.SeatEnv[seat.Name] = seat.Env
+		err = cmp.Or(err, a.installed(seat))
+	}
+	p.Notes = describe(p.Spec, p.File)
+	return home, p, err
+}
+
+func (a *app) installed(seat rig.Seat) error {
+	contract := all.For(seat.Harness).Contract()
+	if contract.Program == "" {
+		return nil
+	}
+	if _, err := slices.Concat(a.env, seat.Env).LookPath(contract.Program); err != nil {
+		return fmt.Errorf("The seat %s needs `%s`, which is not on PATH. Install it (`%s`), or give the seat another harness.", seat.Name, contract.Program, contract.Install)
+	}
+	return nil
+}
+
+// readSpec takes the file given, or the checkout's, or the one last applied, or else makes the default team.
+func (a *app) readSpec(given, checkout, last string) (string, rig.Spec, error) {
+	folder := filepath.Base(checkout)
+	files := []string{filepath.Join(checkout, "rig.yaml"), filepath.Join(checkout, "rig.yml"), last}
+	if given != "" {
+		files = []string{given}
+	}
+	for _, file := range files {
+		data, err := readUpTo(file, rig.MaxText)
+		if errors.Is(err, fs.ErrNotExist) && given == "" {
+			continue
+		}
+		if err != nil {
+			return "", rig.Spec{}, rig.Invalidf("The rig file cannot be read: %v.", err)
+		}
+		path, _ := filepath.Abs(file)
+		parsed, err := spec.Parse(strings.TrimPrefix(file, checkout+"/"), data, folder)
+		return path, parsed, err
+	}
+	team, err := spec.Default(folder, all.Installed(a.env), os.DirFS(checkout))
+	return "", team, err
+}
+
+// describe says what the rig will do, so that no default comes as a surprise.
+func describe(s rig.Spec, file string) []string {
+	var seats []string
+	for _, seat := range s.Seats {
+		seats = append(seats, fmt.Sprintf("%s (%s)", seat.Name, seat.Harness))
+	}
+	notes := []string{fmt.Sprintf("Team of %s, from %s: %s.", s.Name, filepath.Base(file), strings.Join(seats, ", "))}
+	if file == "" {
+		notes[0] = fmt.Sprintf("No rig.yaml, so rig chose the team: %s.", strings.Join(seats, ", "))
+	}
+	if !s.Has(rig.RoleOwner) {
+		return append(notes, "It has no owner, so it takes messages but no tasks.")
+	}
+	if len(s.Setup) > 0 {
+		notes = append(notes, "Setup: "+strings.Join(s.Setup, "; "))
+	}
+	if len(s.Checks) == 0 {
+		notes = append(notes, "Work will be reviewed but unchecked: list your tests under `checks:` in rig.yaml.")
+	} else {
+		notes = append(notes, "Checks: "+strings.Join(s.Checks, "; "))
+	}
+	when := "when you run `rig land`"
+	if s.Land == rig.LandAuto {
+		when = "by itself"
+	}
+	return append(notes, fmt.Sprintf("Approved work lands on %s %s.", s.Branch, when))
+}

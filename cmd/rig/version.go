@@ -1,0 +1,35 @@
+package main
+
+import (
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is the module's version, which the go command takes from the checkout.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
+
+type versionInfo struct {
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return a.withJSON(&cobra.Command{
+		Use:     "version",
+		Short:   "Print rig's version",
+		Example: "  rig version",
+		Args:    takes(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			return report(a, func(v versionInfo) { a.say("rig %s (%s, %s)", v.Version, v.Go, v.Platform) })(
+				versionInfo{version(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}, nil)
+		},
+	})
+}

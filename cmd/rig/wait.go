@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"rig/rig"
+	"rig/rig/api"
+)
+
+func (a *app) waitCommand() *cobra.Command {
+	var timeout time.Duration
+	cmd := &cobra.Command{
+		Use:   "wait ID",
+		Short: "Wait until a task is ready or needs you",
+		Long: `Wait until a task is ready, or has landed under "land: auto".
+It exits 0 then, 3 if the task needs you or is cancelled, and 124 on time-out.`,
+		Example: "  rig wait T1 --timeout 30m && rig land T1",
+		Args:    takes(1, 1),
+		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
+			if timeout > 0 {
+				var cancel context.CancelFunc
+				ctx, cancel = context.WithTimeout(ctx, timeout)
+				defer cancel()
+			}
+			waited, err := call(ctx, a, api.Wait, id)
+			if err != nil && ctx.Err() != nil {
+				return &exitError{exitTimeout, fmt.Sprintf("%s is still under way after %s. See `rig show %[1]s` and `rig inbox`.", id, timeout)}
+			}
+			if err = report(a, a.sayOutcome)(waited.TaskInfo, err); err == nil && waited.Stuck {
+				return &exitError{code: exitStuck}
+			}
+			return err
+		}),
+	}
+	cmd.Flags().DurationVar(&timeout, "timeout", 0, "give up after this long, such as 90s or 30m")
+	return a.withJSON(cmd)
+}
+
+func (a *app) sayOutcome(t api.TaskInfo) {
+	unchecked := ""
+	if t.Unchecked {
+		unchecked = " (unchecked)"
+	}
+	a.say("%s", strings.TrimSpace(fmt.Sprintf("%s %s %s%s\n%s", t.ID, t.State, rig.Short(t.Candidate), unchecked, t.Reason)))
+}

@@ -1,0 +1,171 @@
+package api
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"rig/proc"
+	"rig/rig"
+)
+
+// SeatInfo is a row of `rig ps`.
+type SeatInfo struct {
+	Seat    string        `json:"seat"`
+	Role    rig.Role      `json:"role"`
+	Harness rig.Harness   `json:"harness"`
+	Model   string        `json:"model"`
+	State   rig.SeatState `json:"state"`
+	Since   time.Time     `json:"since"`
+	Detail  string        `json:"detail"` // what it needs, or the tool that it is running
+	Task    rig.TaskID    `json:"task"`
+	Mail    int           `json:"mail"`    // messages that it does not have yet
+	Waiting string        `json:"waiting"` // why those, or its next task, wait
+	Session string        `json:"session"`
+	PID     int           `json:"pid"`
+	Dir     string        `json:"dir"`
+}
+
+// TaskInfo is `rig show`.
+type TaskInfo struct {
+	rig.Summary
+	UUID     string       `json:"uuid"`
+	Text     string       `json:"text"`
+	Template string       `json:"template"`
+	Branch   string       `json:"branch"`
+	Base     string       `json:"base"`
+	Approved string       `json:"approved"` // the commit that was reviewed; after a rebase, not the candidate
+	Landed   string       `json:"landed"`
+	Message  string       `json:"message"`
+	Reason   string       `json:"reason"`
+	Authors  []string     `json:"authors"`
+	Notes    []rig.Note   `json:"notes"`
+	Checks   []rig.Check  `json:"checks"`
+	Reviews  []rig.Review `json:"reviews"`
+	// Unchecked says that no check has run on the candidate, since the rig has none.
+	Unchecked bool `json:"unchecked"`
+}
+
+// Landing says how a request to land the task has ended. It is an error unless the task landed.
+func (t TaskInfo) Landing() (string, error) {
+	switch {
+	case t.State == rig.Landed && t.Unchecked:
+		return fmt.Sprintf("%s landed on %s as %s, unchecked.", t.ID, t.Branch, rig.Short(t.Landed)), nil
+	case t.State == rig.Landed:
+		return fmt.Sprintf("%s landed on %s as %s.", t.ID, t.Branch, rig.Short(t.Landed)), nil
+	case t.Reason != "":
+		return "", fmt.Errorf("%s has not landed. %s", t.ID, t.Reason)
+	}
+	return "", fmt.Errorf("%s has not landed: on the new tip of %s it needs an owner and another review. See `rig log %[1]s`, and `rig wait %[1]s`.", t.ID, t.Branch)
+}
+
+// Waited is a task that has come to rest. Stuck says that it fell short, and needs the user.
+type Waited struct {
+	TaskInfo
+	Stuck bool `json:"stuck"`
+}
+
+// Patch is a task's change against its base.
+type Patch struct {
+	Candidate string `json:"candidate"` // empty for work that has not been submitted
+	Diff      []byte `json:"diff"`
+}
+
+// Captured is `rig capture`.
+type Captured struct {
+	Seat string `json:"seat"`
+	Text string `json:"text"`
+}
+
+// Screen is what a seat's pane shows. Colours may run on from one row into the next.
+type Screen struct {
+	Rows    []string `json:"rows"`
+	CursorX int      `json:"cursor_x"`
+	CursorY int      `json:"cursor_y"`
+}
+
+// Session is a place in tmux.
+type Session struct {
+	Socket string `json:"socket"`
+	Name   string `json:"name"`
+}
+
+// RigInfo is the rig as a whole.
+type RigInfo struct {
+	Name   string       `json:"name"`
+	Branch string       `json:"branch"`
+	Up     bool         `json:"up"`
+	Land   rig.LandMode `json:"land"`
+	Rounds int          `json:"rounds"`
+	Checks []string     `json:"checks"`
+}
+
+// Update is one step of the event stream. Rig, Seats and Inbox are whole. Tasks
+// and Log hold what is new, or, if First, the unfinished tasks and the recent past.
+type Update struct {
+	First bool          `json:"first"`
+	Rig   RigInfo       `json:"rig"`
+	Seats []SeatInfo    `json:"seats"`
+	Inbox []rig.Item    `json:"inbox"`
+	Tasks []rig.Summary `json:"tasks"`
+	Log   []rig.Entry   `json:"log"`
+}
+
+// Stopped is `rig down`. The daemon's own processes end just after it is sent.
+type Stopped struct {
+	Notes     []string  `json:"notes"`
+	Processes []proc.ID `json:"processes"`
+}
+
+// Added is a queued task.
+type Added struct {
+	ID rig.TaskID `json:"id"`
+	Up bool       `json:"up"` // false if it waits for `rig up`
+}
+
+// Told is how far a message has come.
+type Told struct {
+	ID     int64        `json:"id"`
+	Seat   string       `json:"seat"`
+	State  rig.Delivery `json:"state"` // delivered, typed or queued
+	Reason string       `json:"reason"`
+}
+
+func (t Told) String() string {
+	switch t.State {
+	case rig.MailDelivered:
+		return "delivered to " + t.Seat
+	case rig.MailTyped:
+		return "typed into " + t.Seat
+	default:
+		return fmt.Sprintf("queued for %s: %s", t.Seat, t.Reason)
+	}
+}
+
+// Answered is an inbox item that has its answer: a task goes on, or a seat gets a message.
+type Answered struct {
+	Item string     `json:"item"`
+	Task rig.TaskID `json:"task"`
+	Seat string     `json:"seat"`
+}
+
+func (a Answered) String() string {
+	if a.Task != 0 {
+		return a.Task.String() + " goes on."
+	}
+	return "The answer is on its way to " + a.Seat + "."
+}
+
+// Exec is the program that a pane is to become.
+type Exec struct {
+	Path string   `json:"path"`
+	Argv []string `json:"argv"`
+	Env  proc.Env `json:"env"`
+	Dir  string   `json:"dir"`
+}
+
+// CallResult is a tool's answer, in words, as JSON, or both: a model gets the words, a script the JSON.
+type CallResult struct {
+	Text string          `json:"text,omitempty"`
+	Data json.RawMessage `json:"data,omitempty"`
+}

@@ -1,0 +1,84 @@
+package api
+
+import (
+	"reflect"
+	"slices"
+
+	"rig/rig"
+)
+
+// Tool is something that a seat can call, over MCP or with `rig seat call`.
+type Tool struct {
+	Name        string
+	Description string
+	Args        reflect.Type
+	Roles       []rig.Role // none means all
+}
+
+// Allows reports whether a seat of this role may call the tool.
+func (t Tool) Allows(role rig.Role) bool { return len(t.Roles) == 0 || slices.Contains(t.Roles, role) }
+
+// The arguments of the tools.
+type (
+	// SubmitArgs are those of `submit`.
+	SubmitArgs struct {
+		Message string `json:"message" jsonschema:"the commit message for the whole change, in this project's style"`
+	}
+	// NewTask are those of `add_task`.
+	NewTask struct {
+		Text     string   `json:"text" jsonschema:"the outcome, complete enough for someone who has not seen this conversation"`
+		Template string   `json:"template,omitempty" jsonschema:"code, bugfix, refactor, test or optimize"`
+		Level    int      `json:"level,omitempty" jsonschema:"depth of review, 1 to 3"`
+		After    []string `json:"after,omitempty" jsonschema:"ids of tasks that must land first"`
+	}
+	// TaskArgs are those of `task`.
+	TaskArgs struct {
+		ID string `json:"id" jsonschema:"such as T1"`
+	}
+	// SendArgs are those of `send`.
+	SendArgs struct {
+		To   string `json:"to" jsonschema:"a seat's name"`
+		Text string `json:"text"`
+	}
+	// AskArgs are those of `ask`.
+	AskArgs struct {
+		Question string `json:"question"`
+	}
+	// BlockedArgs are those of `blocked`.
+	BlockedArgs struct {
+		Reason string `json:"reason" jsonschema:"what stops you, and what the user can do about it"`
+	}
+)
+
+// CheckReport is the result of `check`.
+type CheckReport struct {
+	Passed bool        `json:"passed"`
+	Checks []rig.Check `json:"checks"`
+}
+
+// Tools is the one table of seat tools.
+func Tools() []Tool {
+	owner, checker := []rig.Role{rig.RoleOwner}, []rig.Role{rig.RoleChecker}
+	return []Tool{
+		{"submit", "Hand in your finished work. rig commits the worktree, runs the checks and has it reviewed. End your turn afterwards.", reflect.TypeFor[SubmitArgs](), owner},
+		{"check", "Run the project's checks on your work so far, outside your sandbox, and wait for the result. Costs no fix round.", reflect.TypeFor[None](), owner},
+		{"verdict", "Give your ruling on the candidate. A rejection needs a defect; an approval has none. End your turn afterwards.", reflect.TypeFor[rig.Verdict](), checker},
+		{"add_task", "Queue separate work as a new task.", reflect.TypeFor[NewTask](), []rig.Role{rig.RoleLead, rig.RoleOwner}},
+		{"tasks", "List the unfinished tasks.", reflect.TypeFor[None](), nil},
+		{"task", "Show a task with its checks and reviews.", reflect.TypeFor[TaskArgs](), nil},
+		{"send", "Message another seat. Only for what it needs in order to act; never to acknowledge.", reflect.TypeFor[SendArgs](), nil},
+		{"ask", "Ask the user for a decision that only they can make. End your turn; the answer comes as a message.", reflect.TypeFor[AskArgs](), nil},
+		{"blocked", "Tell the user that you cannot go on. End your turn afterwards.", reflect.TypeFor[BlockedArgs](), nil},
+	}
+}
+
+// ToolNames lists the tools that a role may call.
+func ToolNames(role rig.Role) []string {
+	var names []string
+	for _, tool := range Tools() {
+		if tool.Allows(role) {
+			names = append(names, tool.Name)
+		}
+	}
+	return names
+}

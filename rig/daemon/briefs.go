@@ -1,0 +1,150 @@
+package daemon
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"rig/adapters"
+	"rig/rig"
+	"rig/rig/brief"
+	"rig/rig/repo"
+	"rig/rig/store"
+)
+
+// maxListed is how many changed files a brief names.
+const maxListed = 100
+
+// brief readies a seat for its assignment, and writes what it is to be told.
+func (j job) brief(ctx context.Context) (rig.Event, writes, error) {
+	m, err := j.member(j.Seat)
+	if err != nil {
+		return nil, nil, err
+	}
+	task := j.task
+	if task.Base == "" {
+		if task.Base, err = j.place.repo.Tip(ctx, task.Branch); err != nil {
+			return nil, nil, err
+		}
+	}
+	open, _ := task.AssignmentOf(j.Seat)
+	b := brief.Assignment{
+		Task: task, Open: open, Dir: j.worktreeDir(j.Seat), Checks: j.spec.Checks,
+		Shell: m.contract.Capabilities[adapters.ToolMCP] != adapters.Native,
+	}
+	if b.Text, err = j.store.Text(task.ID); err != nil {
+		return nil, nil, err
+	}
+	described := make(chan error, 1)
+	go func() { described <- j.describe(ctx, &b) }()
+	err = m.Handover(ctx, task.UUID, task.Base, func(ctx context.Context) error {
+		return j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) error { return layOut(ctx, k, tree, task, open.Kind) })
+	})
+	if err = errors.Join(err, <-described); err != nil {
+		return nil, nil, err
+	}
+	text, err := b.Write()
+	message := rig.Message{Seat: j.Seat, From: rig.FromRig, Kind: open.Kind, Task: task.ID, Candidate: task.Candidate, Assignment: open.ID, Text: text}
+	return rig.Briefed{Effect: j.ID, Base: task.Base}, func(tx *store.Store, _ rig.Task) error {
+		if err := tx.WithdrawQueued(task.ID, open.ID); err != nil {
+			return err
+		}
+		_, err := tx.Post("", message)
+		return err
+	}, err
+}
+
+func layOut(ctx context.Context, k *desk, tree *repo.Worktree, task rig.Task, kind rig.Kind) error {
+	if kind == rig.KindReview {
+		return k.turnTo(ctx, tree, contents{Key: reviewKey(task), Kept: task.Candidate}, func() error {
+			return tree.ResetForReview(ctx, task.Base, task.Candidate)
+		})
+	}
+	return k.turnTo(ctx, tree, contents{Key: ownerKey(task, task.Base), Kept: cmp.Or(task.Work, task.Base)}, func() error {
+		// Set-up comes first, on the base: the work may be what has broken it.
+		if err := tree.Reset(ctx, task.Base, ""); err != nil {
+			return err
+		}
+		if err := tree.Prepare(ctx); err != nil || task.Work == "" {
+			return err
+		}
+		return tree.Reset(ctx, task.Base, task.Work)
+	})
+}
+
+// describe adds the candidate's diff to a brief for review.
+func (j job) describe(ctx context.Context, b *brief.Assignment) error {
+	if b.Open.Kind != rig.KindReview {
+		return nil
+	}
+	changes, err := j.place.repo.Stat(ctx, b.Task.Base, b.Task.Candidate)
+	if err != nil {
+		return err
+	}
+	var instructions []string
+	for i, change := range changes {
+		name := strings.ReplaceAll(rig.Harmless(change.Path), "\n", "␊")
+		if repo.IsInstruction(change.Path) {
+			instructions = append(instructions, name)
+		}
+		switch {
+		case i == maxListed:
+			b.Files = append(b.Files, fmt.Sprintf("and %d more", len(changes)-i))
+		case i > maxListed:
+		case change.Binary:
+			b.Files = append(b.Files, name+" (binary)")
+		default:
+			b.Files = append(b.Files, fmt.Sprintf("%s +%d -%d", name, change.Added, change.Removed))
+		}
+	}
+	b.Instructions = strings.Join(instructions, ", ")
+
+	var diff bytes.Buffer
+	if err := j.place.repo.Diff(ctx, b.Task.Base, b.Task.Candidate, &diff); err != nil {
+		return err
+	}
+	if diff.Len() <= brief.MaxInlineDiff {
+		b.Diff = strings.ToValidUTF8(diff.String(), "\uFFFD")
+		return nil
+	}
+	b.DiffFile = filepath.Join(j.readableDir(j.Seat), "candidate.diff")
+	return os.WriteFile(b.DiffFile, diff.Bytes(), 0o600)
+}
+
+// release takes a task from a seat in the middle of its stage, and keeps an owner's edits.
+func (j job) release(ctx context.Context) (rig.Event, error) {
+	if m, err := j.member(j.Seat); err == nil && j.Interrupt {
+		if err := m.Interrupt(ctx); err != nil {
+			j.note("error", j.Seat, "its turn could not be interrupted: "+err.Error())
+		}
+	}
+	event := rig.Released{Effect: j.ID}
+	err := j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) (err error) {
+		if k.holds.Key == ownerKey(j.task, j.task.Base) {
+			event.Work, err = j.takeWork(ctx, k, tree, nil)
+		}
+		return err
+	})
+	return event, err
+}
+
+// takeWork stores an owner's files as the task's work, unless vet refuses them.
+func (j job) takeWork(ctx context.Context, k *desk, worktree *repo.Worktree, vet func(ctx context.Context, base, tree string) error) (string, error) {
+	tree, err := worktree.Snapshot(ctx, j.task.Base)
+	if err == nil && vet != nil {
+		err = vet(ctx, j.task.Base, tree)
+	}
+	if err != nil {
+		return "", err
+	}
+	work, err := keepWork(ctx, j.place.repo, j.task, j.task.Base, tree)
+	if err != nil {
+		return "", err
+	}
+	return work, k.set(contents{Key: k.holds.Key, Kept: work})
+}

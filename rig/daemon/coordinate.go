@@ -1,0 +1,124 @@
+package daemon
+
+import (
+	"errors"
+	"log/slog"
+	"time"
+
+	"rig/rig"
+	"rig/seats"
+)
+
+// retryPause paces a step that the database refused, as when the disk is full.
+const retryPause = 5 * time.Second
+
+// coordinate makes a pass whenever a task, a seat or a call has changed. A pass
+// works from how things stand, not from what happened, so no event can be missed.
+func (d *Daemon) coordinate() {
+	for {
+		select {
+		case <-d.nudge:
+		case <-d.life.Done():
+			return
+		}
+		d.mu.Lock()
+		if err := d.pass(); err != nil {
+			slog.Error("coordinating", "error", err)
+			time.AfterFunc(retryPause, d.poke)
+		}
+		close(d.signal)
+		d.signal = make(chan struct{})
+		d.mu.Unlock()
+	}
+}
+
+func (d *Daemon) pass() error {
+	var errs []error
+	if d.config.Up || d.landers > 0 {
+		errs = append(errs, d.move(d.turnEnds()), d.move(rig.Schedule(d.config.Spec, d.tasks, d.idle(), d.stateOf)))
+	}
+	d.startEffects()
+	if !d.config.Up && d.calls == 0 && len(d.running) == 0 {
+		d.end(errDown)
+	}
+	return errors.Join(append(errs, d.fileSeats())...)
+}
+
+func (d *Daemon) move(moves []rig.Move) error {
+	for _, move := range moves {
+		if _, err := d.applyLocked(move.Task, move.Event, nil); err != nil && !errors.Is(err, rig.ErrStale) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Daemon) idle() []string {
+	var names []string
+	for name, m := range d.team {
+		if m.Status().State == rig.SeatIdle {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (d *Daemon) stateOf(id rig.TaskID) rig.State {
+	if i, ok := d.index(id); ok {
+		return d.tasks[i].State
+	}
+	summary, _ := d.store.Summary(id) // what cannot be read is not known to have landed
+	return summary.State
+}
+
+// turnEnds finds the seats that have had their brief and gone idle with the assignment open.
+func (d *Daemon) turnEnds() []rig.Move {
+	var moves []rig.Move
+	for i := range d.tasks {
+		task := &d.tasks[i]
+		for _, a := range task.Open {
+			m, ok := d.team[a.Seat]
+			if !ok || task.Awaits(a.Brief) {
+				continue
+			}
+			status, resting := d.resting(m)
+			if resting && (status.Ending == seats.Cut || status.Ending == "" && m.contract.Receipts) {
+				moves = append(moves, rig.Move{Task: task.ID, Event: rig.TurnEnded{Brief: a.Brief, Cut: status.Ending == seats.Cut, Error: status.Error}})
+			}
+		}
+	}
+	return moves
+}
+
+// resting reports whether a seat is idle with no mail to wake it.
+func (d *Daemon) resting(m *member) (seats.Status, bool) {
+	if m.Status().State != rig.SeatIdle {
+		return seats.Status{}, false
+	}
+	// The mail first: a seat is working before its message counts as delivered.
+	unsent, err := d.store.Unsent(m.spec.Name)
+	status := m.Status()
+	return status, err == nil && unsent == 0 && status.State == rig.SeatIdle
+}
+
+// holdings maps each seat to the task that it is on.
+func (d *Daemon) holdings() map[string]rig.TaskID {
+	held := map[string]rig.TaskID{}
+	for i := range d.tasks {
+		if task := &d.tasks[i]; task.LastSeat != "" {
+			for _, seat := range task.Seats() {
+				held[seat] = task.ID
+			}
+		}
+	}
+	return held
+}
+
+// assignment finds a seat's open assignment, under the lock.
+func (d *Daemon) assignment(seat string) (rig.Task, rig.Assignment, bool) {
+	if i, ok := d.index(d.holdings()[seat]); ok {
+		a, open := d.tasks[i].AssignmentOf(seat)
+		return d.tasks[i], a, open
+	}
+	return rig.Task{}, rig.Assignment{}, false
+}

@@ -1,0 +1,224 @@
+// Package daemon is the coordinator: it feeds events to the pipeline, stores
+// what follows, and carries out the effects. It has no rules of its own about tasks.
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"rig/proc"
+	"rig/rig"
+	"rig/rig/api"
+	"rig/rig/store"
+	"rig/seats"
+)
+
+var errDown = errors.New("The rig is down. Start it with `rig up`.")
+
+// config is what `rig up` last applied. Its JSON is a stored format.
+type config struct {
+	Spec     rig.Spec `json:"spec"`
+	File     string   `json:"file"`
+	Checkout string   `json:"checkout"`
+	GitDir   string   `json:"git_dir"`
+	Up       bool     `json:"up"`
+	// Tmux is the socket of the server that the seats are on, or "" for the default one.
+	Tmux string `json:"tmux"`
+}
+
+// Daemon is one rig.
+type Daemon struct {
+	home     api.Home
+	store    *store.Store
+	server   api.Server
+	launcher *seats.Launcher
+	// live is false for a daemon that only answers questions, inside a command's own process.
+	live bool
+	// keep hands the environment of `rig up` to the parent, for the next daemon.
+	keep   func(proc.Env)
+	parent int
+
+	life  context.Context
+	end   context.CancelCauseFunc
+	nudge chan struct{}
+	// upDown is held by `rig up`, `rig down` and whoever opens the shared dashboard.
+	upDown sync.Mutex
+	slots  slots
+	work   sync.WaitGroup
+
+	// mu guards all below, and orders the writes to the store. Seats never call in
+	// while they hold their own lock, so it may be held while calling them.
+	mu       sync.Mutex
+	config   config
+	place    place
+	tasks    []rig.Task // the active ones, in order of id
+	team     map[string]*member
+	desks    map[string]*desk
+	running  map[effectID]context.CancelFunc
+	needs    map[string]string // the key of each seat's item in the inbox
+	watchers map[*watcher]bool
+	landers  int // calls of `rig land` under way
+	calls    int
+	signal   chan struct{} // closed at each change
+}
+
+// open loads a rig. It starts nothing.
+func open(home api.Home, env proc.Env) (*Daemon, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	db, err := store.Open(home.Database())
+	if err != nil {
+		return nil, err
+	}
+	d := &Daemon{
+		home: home, store: db, launcher: &seats.Launcher{Self: self, Socket: home.Socket()},
+		nudge: make(chan struct{}, 1), signal: make(chan struct{}),
+		team: map[string]*member{}, desks: map[string]*desk{}, running: map[effectID]context.CancelFunc{},
+		needs: map[string]string{}, watchers: map[*watcher]bool{},
+	}
+	d.life, d.end = context.WithCancelCause(context.Background())
+	if err = db.LoadConfig(&d.config); err == nil {
+		d.tasks, err = db.ActiveTasks()
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	d.place = d.newPlace(env)
+	d.route()
+	return d, nil
+}
+
+// setting returns what effects and handlers work with.
+func (d *Daemon) setting() (rig.Spec, place) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.config.Spec, d.place
+}
+
+func (d *Daemon) index(id rig.TaskID) (int, bool) {
+	return slices.BinarySearchFunc(d.tasks, id, func(t rig.Task, id rig.TaskID) int { return cmp.Compare(t.ID, id) })
+}
+
+// task finds a task, under the lock.
+func (d *Daemon) task(id rig.TaskID) (rig.Task, error) {
+	if i, ok := d.index(id); ok {
+		return d.tasks[i], nil
+	}
+	t, err := d.store.Task(id)
+	if errors.Is(err, store.ErrNotFound) {
+		err = fmt.Errorf("There is no task %s. `rig queue list --all` lists them.", id)
+	}
+	return t, err
+}
+
+// writes is more to store in the transaction of an event, if the pipeline takes it.
+type writes func(tx *store.Store, t rig.Task) error
+
+// apply feeds one event to the pipeline.
+func (d *Daemon) apply(id rig.TaskID, event rig.Event, also writes) (rig.Task, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.applyLocked(id, event, also)
+}
+
+func (d *Daemon) applyLocked(id rig.TaskID, event rig.Event, also writes) (rig.Task, error) {
+	task, err := d.task(id)
+	if err != nil {
+		return task, err
+	}
+	return d.step(task, event, also)
+}
+
+// step stores the next task with its effects, its log and its inbox item as one, and only then acts on it.
+func (d *Daemon) step(before rig.Task, event rig.Event, also writes) (rig.Task, error) {
+	out, err := rig.Step(d.config.Spec, before, event, time.Now())
+	if err != nil {
+		return before, err
+	}
+	task := out.Task
+	err = d.store.Atomically(func(tx *store.Store) error {
+		errs := []error{tx.SaveTask(task), tx.Append(out.Log...), fileHold(tx, before, task)}
+		for _, a := range before.Open {
+			if a.Seat != "" && !slices.ContainsFunc(task.Open, func(b rig.Assignment) bool { return b.ID == a.ID }) {
+				errs = append(errs, tx.Withdraw(task.ID, a.ID))
+			}
+		}
+		if also != nil {
+			errs = append(errs, also(tx, task))
+		}
+		return errors.Join(errs...)
+	})
+	if err != nil {
+		return before, fmt.Errorf("rig could not write to %s, so nothing has changed: %w", d.home.Database(), err)
+	}
+
+	switch i, listed := d.index(task.ID); {
+	case listed && task.Active():
+		d.tasks[i] = task
+	case listed:
+		d.tasks = slices.Delete(d.tasks, i, i+1)
+	case task.Active():
+		d.tasks = slices.Insert(d.tasks, i, task)
+	}
+	for _, effect := range before.Pending {
+		if cancel, ok := d.running[effectID{task.ID, effect.ID}]; ok && !task.Awaits(effect.ID) {
+			cancel()
+		}
+	}
+	for _, name := range before.Seats() {
+		if m, ok := d.team[name]; ok {
+			m.Wake()
+		}
+	}
+	for w := range d.watchers {
+		w.tasks[task.ID] = task.Summary()
+	}
+	d.poke()
+	return task, nil
+}
+
+// poke asks for a pass of the coordinator. It never blocks, and needs no lock.
+func (d *Daemon) poke() {
+	select {
+	case d.nudge <- struct{}{}:
+	default:
+	}
+}
+
+// note adds a line to the log.
+func (d *Daemon) note(kind, seat, text string) {
+	if err := d.store.Append(rig.Entry{Time: time.Now(), Kind: kind, Seat: seat, Text: text}); err != nil {
+		slog.Error("writing the log", "error", err)
+	}
+	d.poke()
+}
+
+// await calls done, under the lock, now and after each change, until it says so or fails.
+func (d *Daemon) await(ctx context.Context, done func() (bool, error)) error {
+	for {
+		d.mu.Lock()
+		changed := d.signal
+		ok, err := done()
+		d.mu.Unlock()
+		if ok || err != nil {
+			return err
+		}
+		if !d.live {
+			return errDown
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

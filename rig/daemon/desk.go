@@ -1,0 +1,114 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+	"time"
+
+	"rig/rig"
+	"rig/rig/repo"
+)
+
+// deskPart is the name under which a desk's contents are stored.
+const deskPart = "worktree"
+
+// desk is a seat's worktree. It outlives the seat, since edits do.
+type desk struct {
+	sync.Mutex
+	daemon *Daemon
+	seat   string
+	holds  contents
+}
+
+// contents is what a worktree was last set up for. Its JSON is a stored format.
+type contents struct {
+	// Key names the work; it is empty in a worktree that has had none.
+	Key string `json:"key"`
+	// Kept is a commit or tree that is safe elsewhere: whatever differs from it is unsaved.
+	Kept string `json:"kept"`
+	// Resetting is set from when the edits have been saved until the new work is in place.
+	Resetting bool `json:"resetting"`
+}
+
+func ownerKey(t rig.Task, base string) string { return fmt.Sprintf("%s/%d/%s", t.UUID, t.Epoch, base) }
+
+func reviewKey(t rig.Task) string { return t.UUID + "/" + t.Candidate }
+
+func (d *Daemon) worktreeDir(seat string) string { return d.home.Path("worktrees", seat) }
+
+// atDesk runs use with the seat's worktree to itself.
+func (d *Daemon) atDesk(seat string, use func(*desk, *repo.Worktree) error) error {
+	d.mu.Lock()
+	k, ok := d.desks[seat]
+	if !ok {
+		k = &desk{daemon: d, seat: seat}
+		d.desks[seat] = k
+	}
+	tree := d.place.repo.Worktree(d.worktreeDir(seat), d.place.recipe)
+	d.mu.Unlock()
+	k.Lock()
+	defer k.Unlock()
+	if err := d.store.LoadSeat(seat, deskPart, &k.holds); err != nil {
+		return err
+	}
+	return use(k, tree)
+}
+
+func (k *desk) set(holds contents) error {
+	k.holds = holds
+	return k.daemon.store.SaveSeat(k.seat, deskPart, holds)
+}
+
+// open makes the worktree fit for a harness to start in, and keeps whatever is in it.
+func (k *desk) open(ctx context.Context, tree *repo.Worktree, tip string) (head string, err error) {
+	if _, err := os.Stat(tree.Dir()); k.holds.Key != "" && errors.Is(err, fs.ErrNotExist) {
+		k.holds.Resetting = true // it was deleted, and the work has to be laid out again
+	}
+	if err := tree.Ensure(ctx, tip); err != nil {
+		return "", err
+	}
+	switch {
+	case k.holds.Resetting:
+		if err = tree.Reset(ctx, tip, ""); err == nil {
+			err = k.set(contents{Kept: tip})
+		}
+	case k.holds.Kept == "":
+		err = k.set(contents{Kept: tip})
+	}
+	if err != nil {
+		return "", err
+	}
+	// Work under way may be what has broken the set-up, and only a running seat can mend that.
+	if err := tree.Prepare(ctx); err != nil && k.holds.Key == "" {
+		return "", err
+	}
+	return tree.Head(ctx)
+}
+
+// turnTo saves what is unsaved in the worktree, and has lay put other work there.
+func (k *desk) turnTo(ctx context.Context, tree *repo.Worktree, next contents, lay func() error) error {
+	if k.holds.Key == next.Key {
+		return nil
+	}
+	if !k.holds.Resetting {
+		ref := savedRef(k.seat, time.Now().UTC().Format("20060102T150405.000"))
+		saved, err := tree.SaveIfChanged(ctx, k.holds.Kept, ref)
+		if err != nil {
+			return fmt.Errorf("The edits in %s could not be saved, so it was left as it is: %w", tree.Dir(), err)
+		}
+		if saved {
+			k.daemon.note("saved", k.seat, "what was left in its worktree is kept as "+ref)
+		}
+	}
+	if err := k.set(contents{Resetting: true}); err != nil {
+		return err
+	}
+	if err := lay(); err != nil {
+		return err
+	}
+	return k.set(next)
+}

@@ -1,0 +1,85 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"rig/proc"
+	"rig/rig"
+)
+
+type effectID struct {
+	task   rig.TaskID
+	effect int
+}
+
+// job is one effect, with the task and the rig as they were when it started.
+type job struct {
+	*Daemon
+	rig.Effect
+	task  rig.Task
+	spec  rig.Spec
+	place place
+}
+
+// startEffects starts each stored effect that is not running. After a crash that is all of them.
+func (d *Daemon) startEffects() {
+	for i := range d.tasks {
+		task := &d.tasks[i]
+		for _, effect := range task.Pending {
+			id := effectID{task.ID, effect.ID}
+			// A rig that is down does only what the user's command asks for.
+			wanted := d.config.Up || effect.Do == rig.DoRelease || d.landers > 0 && task.State == rig.Landing
+			if _, running := d.running[id]; running || !wanted || d.life.Err() != nil {
+				continue
+			}
+			ctx, cancel := context.WithCancel(d.life)
+			d.running[id] = cancel
+			j := job{d, effect, *task, d.config.Spec, d.place}
+			d.work.Go(func() {
+				j.run(ctx)
+				cancel()
+				d.mu.Lock()
+				delete(d.running, id)
+				d.mu.Unlock()
+				d.poke()
+			})
+		}
+	}
+}
+
+func (j job) run(ctx context.Context) {
+	event, also, err := j.carryOut(ctx)
+	if err != nil && ctx.Err() != nil {
+		return // it is no longer wanted, or stays stored for the next daemon
+	}
+	if err != nil {
+		event, also = rig.Failed{Effect: j.ID, Cause: err.Error()}, nil
+	}
+	if _, err := j.apply(j.task.ID, event, also); err != nil && !errors.Is(err, rig.ErrStale) {
+		slog.Error("storing an effect's result", "task", j.task.ID, "effect", j.Do, "error", err)
+		proc.Pause(ctx, retryPause)
+	}
+}
+
+func (j job) carryOut(ctx context.Context) (event rig.Event, also writes, err error) {
+	switch j.Do {
+	case rig.DoBrief:
+		return j.brief(ctx)
+	case rig.DoRelease:
+		event, err = j.release(ctx)
+	case rig.DoCommit:
+		event, err = inSlot(ctx, j, j.commit)
+	case rig.DoCheck:
+		event, err = inSlot(ctx, j, j.check)
+	case rig.DoRebase:
+		event, err = inSlot(ctx, j, j.rebase)
+	case rig.DoLand:
+		event, err = j.land(context.WithoutCancel(ctx))
+	default:
+		err = fmt.Errorf("This rig does not know the effect %q. Upgrade it.", j.Do)
+	}
+	return event, nil, err
+}

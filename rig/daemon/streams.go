@@ -1,0 +1,117 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"time"
+
+	"rig/proc"
+	"rig/rig"
+	"rig/rig/api"
+	"rig/tmux"
+)
+
+const (
+	// How much of the past a new watcher is sent.
+	recentTasks, recentLog = 200, 200
+	// updatePause gathers a burst of changes into one update.
+	updatePause = 10 * time.Millisecond
+)
+
+// watcher collects the tasks that have changed since a client was last told. A slow client gets fewer updates, and never holds up the rig.
+type watcher struct{ tasks map[rig.TaskID]rig.Summary }
+
+func (d *Daemon) watch(ctx context.Context, from api.Caller, _ api.None, send func(api.Update) error) error {
+	w := &watcher{tasks: map[rig.TaskID]rig.Summary{}}
+	defer func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		delete(d.watchers, w)
+	}()
+	var last api.Update
+	var seq int64
+	for first := true; first || proc.Pause(ctx, updatePause); first = false {
+		update := api.Update{First: first}
+		err := d.await(ctx, func() (news bool, err error) {
+			spec, limit := d.config.Spec, -1
+			update.Rig = api.RigInfo{Name: spec.Name, Branch: spec.Branch, Up: d.config.Up, Land: spec.Land, Rounds: spec.Rounds, Checks: spec.Checks}
+			update.Tasks = slices.SortedFunc(maps.Values(w.tasks), func(a, b rig.Summary) int { return cmp.Compare(a.ID, b.ID) })
+			clear(w.tasks)
+			var errs [4]error
+			if first {
+				d.watchers[w], limit = true, recentLog
+				update.Tasks, errs[0] = d.summaries(recentTasks)
+			}
+			update.Seats, errs[1] = d.seatInfos()
+			update.Inbox, errs[2] = d.inbox(ctx, from, api.None{})
+			update.Log, errs[3] = d.store.Log(0, seq, limit)
+			last.Tasks, last.Log, last.First = update.Tasks, update.Log, first
+			return first || len(update.Tasks) > 0 || len(update.Log) > 0 || !reflect.DeepEqual(update, last), cmp.Or(errs[:]...)
+		})
+		if err == nil {
+			err = send(update)
+		}
+		if err != nil {
+			return err
+		}
+		if last = update; len(update.Log) > 0 {
+			seq = update.Log[len(update.Log)-1].Seq
+		}
+		if !update.Rig.Up {
+			return errDown
+		}
+	}
+	return ctx.Err()
+}
+
+func (d *Daemon) log(ctx context.Context, _ api.Caller, p api.LogParams, send func([]rig.Entry) error) error {
+	entries, err := d.store.Log(p.Task, 0, p.Limit)
+	for seq := int64(0); err == nil; {
+		if err := send(entries); err != nil || !p.Follow {
+			return err
+		}
+		if len(entries) > 0 {
+			seq = entries[len(entries)-1].Seq
+		}
+		err = d.await(ctx, func() (_ bool, err error) {
+			if entries, err = d.store.Log(p.Task, seq, -1); len(entries) == 0 && !d.config.Up {
+				err = errDown
+			}
+			return len(entries) > 0, err
+		})
+	}
+	return err
+}
+
+// output follows a seat's screen through its restarts.
+func (d *Daemon) output(ctx context.Context, _ api.Caller, p api.OutputParams, send func(api.Screen) error) error {
+	var gone tmux.Pane
+	for {
+		m, err := d.member(p.Seat)
+		if err != nil {
+			return err
+		}
+		var pane tmux.Pane
+		err = d.await(ctx, func() (bool, error) {
+			pane = m.Status().Pane
+			return d.team[m.spec.Name] == nil || d.team[m.spec.Name].Seat != m.Seat || pane.ID != "" && pane.PID != gone.PID, nil
+		})
+		if err != nil {
+			return err
+		}
+		if pane.ID == "" {
+			continue
+		}
+		if p.Width > 0 && p.Height > 0 {
+			_ = pane.Resize(ctx, p.Width, p.Height) // the client crops what does not fit
+		}
+		// It ends with the session, or with the client, which ctx then shows.
+		_ = pane.Watch(ctx, func(s tmux.Screen) error {
+			return send(api.Screen{Rows: s.Rows, CursorX: s.CursorX, CursorY: s.CursorY})
+		})
+		gone = pane
+	}
+}

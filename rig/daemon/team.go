@@ -1,0 +1,188 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"rig/adapters"
+	"rig/adapters/all"
+	"rig/rig"
+	"rig/rig/api"
+	"rig/rig/brief"
+	"rig/rig/repo"
+	"rig/rig/spec"
+	"rig/seats"
+)
+
+// member is a seat of the running team. A change of the rig file replaces the value, but not its Seat.
+type member struct {
+	*seats.Seat
+	spec     rig.Seat
+	contract adapters.Contract
+	life     context.Context
+	leave    context.CancelFunc
+}
+
+func (d *Daemon) readableDir(seat string) string { return d.home.Path("seats", seat, "read") }
+
+// findSeat resolves a name as a person or a model would write it, under the lock.
+func (d *Daemon) findSeat(name string) (rig.Seat, error) {
+	name = strings.ToLower(name)
+	var names, group []string
+	for _, seat := range d.config.Spec.Seats {
+		if seat.Name == name {
+			return seat, nil
+		}
+		if names = append(names, seat.Name); seat.Group == name {
+			group = append(group, seat.Name)
+		}
+	}
+	if len(group) > 0 {
+		return rig.Seat{}, rig.Invalidf("%q could be %s. Name one of them.", name, strings.Join(group, " or "))
+	}
+	if near := spec.Nearest(name, names); near != "" {
+		return rig.Seat{}, rig.Invalidf("There is no seat %q. Did you mean %q?", name, near)
+	}
+	return rig.Seat{}, rig.Invalidf("There is no seat %q. The seats are: %s.", rig.Title(name), strings.Join(names, ", "))
+}
+
+// member finds a seat of the running team.
+func (d *Daemon) member(name string) (*member, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	seat, err := d.findSeat(name)
+	if err != nil {
+		return nil, err
+	}
+	if m, ok := d.team[seat.Name]; ok {
+		return m, nil
+	}
+	return nil, errDown
+}
+
+func (d *Daemon) seatConfig(seat rig.Seat) (seats.Config, error) {
+	adapter := all.For(seat.Harness)
+	if adapter == nil {
+		return seats.Config{}, fmt.Errorf("This rig does not know the harness %q. Upgrade it.", seat.Harness)
+	}
+	launch := adapters.Launch{
+		Seat: seat, Dir: d.worktreeDir(seat.Name), Repo: d.place.repo.MainCheckout(),
+		Files: d.home.Path("seats", seat.Name), Readable: d.readableDir(seat.Name),
+		Socket: filepath.Join(d.home.Sockets(), api.Digest(seat.Name)+".sock"),
+		Self:   d.home.Path("bin", "rig"), Env: d.seatEnv(seat.Name, seat.Env),
+	}
+	var err error
+	if adapter.Contract().Capabilities[adapters.ModelEffort] != adapters.Unsupported {
+		launch.Checks = spec.CommandPrefixes(d.config.Spec.Checks)
+		launch.Role, err = brief.Role(d.config.Spec, seat, launch.Dir)
+	}
+	for _, entry := range seat.Allow {
+		words, _ := spec.Words(entry) // the file was refused if they are not plain
+		launch.Allow = append(launch.Allow, words)
+	}
+	launch.Allowed = func(line string) bool { return spec.Allowed(line, launch.Allow) }
+	// The role text is left out: a new teammate is no reason to cut a turn short.
+	print, _ := json.Marshal([]any{seat, seat.Env, launch.Checks})
+	return seats.Config{
+		Adapter: adapter, Launch: launch, Server: d.place.tmux, Session: d.sessionName(seat.Name),
+		Mark: d.mark(markSeat, seat.Name), Print: api.Digest(string(print)),
+	}, err
+}
+
+// seatTeam gives each seat of the spec its member, under the lock. It starts nothing,
+// and returns the names of those whose harness is out of date.
+func (d *Daemon) seatTeam() (stale []string, _ error) {
+	for _, seat := range d.config.Spec.Seats {
+		config, err := d.seatConfig(seat)
+		if err != nil {
+			return nil, err
+		}
+		m := &member{spec: seat, contract: config.Adapter.Contract()}
+		if old, ok := d.team[seat.Name]; ok {
+			m.Seat, m.life, m.leave = old.Seat, old.life, old.leave
+		} else {
+			if m.Seat, err = seats.New(config, d.store, d.launcher, d.poke); err != nil {
+				return nil, err
+			}
+			m.life, m.leave = context.WithCancel(d.life)
+		}
+		if m.Configure(config) {
+			stale = append(stale, seat.Name)
+		}
+		d.team[seat.Name] = m
+	}
+	return stale, nil
+}
+
+// opener prepares seats' worktrees for their start, looking the branch up once for all of them.
+func (d *Daemon) opener() func(seat string) seats.Prepare {
+	git, branch := d.place.repo, d.config.Spec.Branch
+	tip := sync.OnceValues(func() (string, error) { return git.Tip(d.life, branch) })
+	return func(seat string) seats.Prepare {
+		return func(ctx context.Context) (head string, err error) {
+			commit, err := tip()
+			if err != nil {
+				return "", err
+			}
+			err = d.atDesk(seat, func(k *desk, tree *repo.Worktree) error {
+				head, err = k.open(ctx, tree, commit)
+				return err
+			})
+			return head, err
+		}
+	}
+}
+
+// dismiss stops seats, all at once.
+func dismiss(members []*member) {
+	var all sync.WaitGroup
+	for _, m := range members {
+		m.leave()
+		all.Go(m.Stop)
+	}
+	all.Wait()
+}
+
+// unseat takes tasks away from seats that the spec no longer has in that role, under the lock.
+func (d *Daemon) unseat(before rig.Spec) error {
+	var moves []rig.Move
+	for name, task := range d.holdings() {
+		was, _ := before.Seat(name)
+		if now, _ := d.config.Spec.Seat(name); now.Role != was.Role {
+			moves = append(moves, rig.Move{Task: task, Event: rig.Unseated{Seat: name}})
+		}
+	}
+	return d.move(moves)
+}
+
+// seatInfos is `rig ps`, under the lock.
+func (d *Daemon) seatInfos() ([]api.SeatInfo, error) {
+	held := d.holdings()
+	unsent, err := d.store.UnsentBySeat()
+	infos := make([]api.SeatInfo, len(d.config.Spec.Seats))
+	for i, seat := range d.config.Spec.Seats {
+		infos[i] = api.SeatInfo{
+			Seat: seat.Name, Role: seat.Role, Harness: seat.Harness, Model: seat.Model, State: rig.SeatExited,
+			Detail: "the rig is down", Task: held[seat.Name], Mail: unsent[seat.Name], Dir: d.worktreeDir(seat.Name),
+		}
+		if m, ok := d.team[seat.Name]; ok {
+			status, info := m.Status(), &infos[i]
+			info.State, info.Since, info.Detail, info.Waiting = status.State, status.Since, status.Detail, status.Waiting
+			info.Session = cmp.Or(status.Pane.Session, d.sessionName(seat.Name))
+			if status.State != rig.SeatExited {
+				info.PID = status.Pane.PID
+			}
+		}
+	}
+	return infos, err
+}
+
+func settled(infos []api.SeatInfo) bool {
+	return !slices.ContainsFunc(infos, func(info api.SeatInfo) bool { return info.State == rig.SeatStarting })
+}

@@ -1,0 +1,251 @@
+package daemon
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rig/rig"
+	"rig/rig/api"
+	"rig/rig/brief"
+	"rig/rig/repo"
+	"rig/rig/spec"
+	"rig/rig/store"
+)
+
+const toolAddTask = "add_task"
+
+var errNoAssignment = errors.New("You have no open assignment. End your turn; rig will message you when there is work.")
+
+// toolCall is one call of a seat tool.
+type toolCall struct {
+	*Daemon
+	api.Caller
+	key string
+}
+
+type toolFunc func(toolCall, context.Context, json.RawMessage) (api.CallResult, error)
+
+// toolFuncs implements the table in api.Tools.
+var toolFuncs = map[string]toolFunc{
+	"submit":    tool(toolCall.submit),
+	"check":     tool(toolCall.check),
+	"verdict":   tool(toolCall.verdict),
+	toolAddTask: tool(toolCall.addTask),
+	"tasks":     tool(toolCall.listTasks),
+	"task":      tool(toolCall.showTask),
+	"send":      tool(toolCall.sendMessage),
+	"ask": tool(func(c toolCall, _ context.Context, a api.AskArgs) (api.CallResult, error) {
+		return c.raiseNeed(rig.NeedQuestion, "question", a.Question)
+	}),
+	"blocked": tool(func(c toolCall, _ context.Context, a api.BlockedArgs) (api.CallResult, error) {
+		return c.raiseNeed(rig.NeedBlocked, "reason", a.Reason)
+	}),
+}
+
+func tool[A any](run func(toolCall, context.Context, A) (api.CallResult, error)) toolFunc {
+	return func(c toolCall, ctx context.Context, raw json.RawMessage) (api.CallResult, error) {
+		var args A
+		in := json.NewDecoder(bytes.NewReader(raw))
+		in.DisallowUnknownFields()
+		if err := in.Decode(&args); err != nil {
+			return api.CallResult{}, rig.Invalidf("The arguments do not fit the tool (%s). Correct them and call it again.", strings.TrimPrefix(err.Error(), "json: "))
+		}
+		return run(c, ctx, args)
+	}
+}
+
+func say(format string, args ...any) (api.CallResult, error) {
+	return api.CallResult{Text: fmt.Sprintf(format, args...)}, nil
+}
+
+func data(text string, value any, err error) (api.CallResult, error) {
+	if err != nil {
+		return api.CallResult{}, err
+	}
+	raw, err := json.Marshal(value)
+	return api.CallResult{Text: text, Data: raw}, err
+}
+
+// mayCall refuses a tool that the seat's role lacks, under the lock.
+func (d *Daemon) mayCall(name, tool string) error {
+	seat, err := d.findSeat(name)
+	if err != nil {
+		return err
+	}
+	own := api.ToolNames(seat.Role)
+	switch exists := slices.ContainsFunc(api.Tools(), func(t api.Tool) bool { return t.Name == tool }); {
+	case slices.Contains(own, tool):
+		return nil
+	case exists:
+		return fmt.Errorf("A seat with the role %s cannot call %s. Your tools are: %s.", seat.Role, tool, strings.Join(own, ", "))
+	case spec.Nearest(tool, own) != "":
+		return rig.Invalidf("There is no tool %q. Did you mean %q?", tool, spec.Nearest(tool, own))
+	}
+	return rig.Invalidf("There is no tool %q. Your tools are: %s.", tool, strings.Join(own, ", "))
+}
+
+func (d *Daemon) call(ctx context.Context, from api.Caller, p api.CallParams) (api.CallResult, error) {
+	d.mu.Lock()
+	err := d.mayCall(from.Seat, p.Tool)
+	d.mu.Unlock()
+	switch {
+	case err != nil:
+		return api.CallResult{}, err
+	case len(p.Args) > rig.MaxText:
+		return api.CallResult{}, rig.Invalidf("The arguments are over the limit of 1 MB. Shorten them and call it again.")
+	}
+	return toolFuncs[p.Tool](toolCall{d, from, p.Key}, ctx, p.Args)
+}
+
+// current returns the caller's assignment, once the caller can know of it. A call
+// that comes sooner is a repeat from the turn before, and must not count for this one.
+func (c toolCall) current() (job, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	task, a, open := c.assignment(c.Seat)
+	j := job{Daemon: c.Daemon, task: task, spec: c.config.Spec, place: c.place}
+	if !open {
+		return j, errNoAssignment
+	}
+	briefed, err := c.store.Briefed(task.ID, a.ID)
+	if err == nil && !briefed {
+		return j, errNoAssignment
+	}
+	return j, err
+}
+
+// lastTask finds the task that the caller worked on last, if match holds for it.
+func (c toolCall) lastTask(match func(rig.Task) bool) (rig.Task, bool) {
+	id, err := c.store.LastBriefed(c.Seat)
+	if err != nil {
+		return rig.Task{}, false
+	}
+	task, err := c.lookUp(id)
+	return task, err == nil && match(task)
+}
+
+func (c toolCall) submit(ctx context.Context, args api.SubmitArgs) (api.CallResult, error) {
+	const taken = "%s is submitted. rig now commits it, runs the checks and has it reviewed. End your turn; if anything needs fixing, you will get a message."
+	message, err := rig.CleanText("commit message", args.Message)
+	if err != nil {
+		return api.CallResult{}, err
+	}
+	j, err := c.current()
+	if err != nil {
+		if task, ok := c.lastTask(func(t rig.Task) bool { return t.Message == message && t.State != rig.Cancelled }); ok {
+			return say(taken, task.ID)
+		}
+		return api.CallResult{}, err
+	}
+	err = c.atDesk(c.Seat, func(k *desk, tree *repo.Worktree) error {
+		if k.holds.Key != ownerKey(j.task, j.task.Base) {
+			return errNoAssignment
+		}
+		work, err := j.takeWork(ctx, k, tree, tree.Vet)
+		if err == nil {
+			_, err = c.apply(j.task.ID, rig.Submitted{Seat: c.Seat, Work: work, Message: message}, nil)
+		}
+		return err
+	})
+	if err != nil {
+		return api.CallResult{}, err
+	}
+	return say(taken, j.task.ID)
+}
+
+func (c toolCall) check(ctx context.Context, _ api.None) (api.CallResult, error) {
+	j, err := c.current()
+	if err != nil {
+		return api.CallResult{}, err
+	}
+	if len(j.spec.Checks) == 0 {
+		return data("This rig has no checks, so nothing was run.", api.CheckReport{Passed: true, Checks: []rig.Check{}}, nil)
+	}
+	var commit string
+	err = c.atDesk(c.Seat, func(k *desk, tree *repo.Worktree) (err error) {
+		commit, err = j.takeWork(ctx, k, tree, nil)
+		return err
+	})
+	if err != nil {
+		return api.CallResult{}, err
+	}
+	checks, err := inSlot(ctx, j, func(ctx context.Context, w *repo.Worktree) ([]rig.Check, error) {
+		return runChecks(ctx, w, j.task.Base, commit, j.spec.Checks)
+	})
+	report := api.CheckReport{Passed: true, Checks: checks}
+	var text strings.Builder
+	for _, check := range checks {
+		if check.Passed {
+			fmt.Fprintf(&text, "passed: %s\n", check.Command)
+			continue
+		}
+		report.Passed = false
+		fmt.Fprintf(&text, "FAILED: %s\n%s\n", check.Command, brief.Log(check.Log))
+	}
+	return data(text.String(), report, err)
+}
+
+func (c toolCall) verdict(_ context.Context, verdict rig.Verdict) (api.CallResult, error) {
+	verdict.Decision = rig.Decision(strings.ToLower(string(verdict.Decision)))
+	j, err := c.current()
+	task := j.task
+	if err == nil {
+		_, err = c.apply(task.ID, rig.Judged{Seat: c.Seat, Verdict: verdict}, nil)
+	} else if last, ok := c.lastTask(func(t rig.Task) bool { return t.HasVerdict(c.Seat, verdict) }); ok {
+		task, err = last, nil
+	}
+	if err != nil && !errors.Is(err, rig.ErrStale) {
+		return api.CallResult{}, err
+	}
+	return say("Your verdict on %s is recorded. End your turn.", task.ID)
+}
+
+func (c toolCall) raiseNeed(need rig.Need, what, text string) (api.CallResult, error) {
+	text, err := rig.CleanText(what, text)
+	if err != nil {
+		return api.CallResult{}, err
+	}
+	if j, idle := c.current(); idle == nil {
+		_, err = c.apply(j.task.ID, rig.Asked{Seat: c.Seat, Need: need, Text: text}, nil)
+	} else if _, repeated := c.lastTask(func(t rig.Task) bool { return t.Hold != nil && t.Hold.Question == text }); !repeated {
+		err = c.store.Atomically(func(tx *store.Store) error {
+			return errors.Join(tx.Raise(fromQuestion+c.Seat+"/"+api.Digest(text), "", rig.Item{Kind: need, Seat: c.Seat, Text: text}),
+				tx.Append(rig.Entry{Time: time.Now(), Kind: string(need), Seat: c.Seat, Text: text}))
+		})
+		c.poke()
+	}
+	if err != nil {
+		return api.CallResult{}, err
+	}
+	return say("It is in the user's inbox, and your work is kept. End your turn; the answer will come as a message.")
+}
+
+func (c toolCall) addTask(ctx context.Context, args api.NewTask) (api.CallResult, error) {
+	added, err := c.add(ctx, c.Caller, api.AddParams{Key: c.key, NewTask: args})
+	return data(fmt.Sprintf("Queued as %s.", added.ID), added, err)
+}
+
+func (c toolCall) listTasks(ctx context.Context, _ api.None) (api.CallResult, error) {
+	tasks, err := c.list(ctx, c.Caller, api.TasksParams{})
+	return data("", tasks, err)
+}
+
+func (c toolCall) showTask(ctx context.Context, args api.TaskArgs) (api.CallResult, error) {
+	id, err := rig.ParseTaskID(args.ID)
+	if err != nil {
+		return api.CallResult{}, err
+	}
+	info, err := c.show(ctx, c.Caller, id)
+	return data("", info, err)
+}
+
+func (c toolCall) sendMessage(_ context.Context, args api.SendArgs) (api.CallResult, error) {
+	told, err := c.send(c.Caller, api.TellParams{Key: c.key, Seat: args.To, Text: args.Text})
+	return data(fmt.Sprintf("Queued for %s, which gets it when it is idle. Do not wait for an answer.", told.Seat), told, err)
+}

@@ -1,0 +1,242 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"rig/proc"
+	"rig/rig"
+	"rig/rig/api"
+	"rig/rig/repo"
+	"rig/rig/spec"
+	"rig/tmux"
+)
+
+func (d *Daemon) up(ctx context.Context, _ api.Caller, p api.UpParams, send func([]api.SeatInfo) error) error {
+	if err := d.raise(p); err != nil {
+		return err
+	}
+	var shown []api.SeatInfo
+	for done := false; !done; {
+		err := d.await(ctx, func() (bool, error) {
+			infos, err := d.seatInfos()
+			done = !p.Settle || settled(infos)
+			news := done || !slices.Equal(infos, shown)
+			shown = infos
+			return news, err
+		})
+		if err == nil {
+			err = send(shown)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// raise applies a rig file, and sets every seat that is not running well on its way.
+func (d *Daemon) raise(p api.UpParams) error {
+	d.upDown.Lock()
+	defer d.upDown.Unlock()
+	if d.life.Err() != nil {
+		return errors.New("The rig was being stopped. Run `rig up` again.")
+	}
+	for i, seat := range p.Spec.Seats {
+		p.Spec.Seats[i].Env = p.SeatEnv[seat.Name]
+	}
+	if err := errors.Join(d.linkSelf(), d.home.WriteCard(api.Card{Name: p.Spec.Name, Checkout: p.Checkout, File: p.File})); err != nil {
+		return err
+	}
+	d.keep(p.Env)
+
+	// Those who leave go first: a seat whose harness changes keeps its name, and so its session.
+	d.mu.Lock()
+	var left []*member
+	for name, m := range d.team {
+		if now, ok := p.Spec.Seat(name); !ok || now.Harness != m.spec.Harness {
+			left = append(left, m)
+		}
+	}
+	d.mu.Unlock()
+	dismiss(left)
+
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	before := d.config
+	next := config{Spec: p.Spec, File: p.File, Checkout: p.Checkout, GitDir: p.GitDir, Up: true, Tmux: before.Tmux}
+	if !before.Up || !slices.ContainsFunc(slices.Collect(maps.Values(d.team)), (*member).Running) {
+		next.Tmux, _, _ = strings.Cut(p.Env.Get("TMUX"), ",")
+	}
+	if err := d.store.SaveConfig(next); err != nil {
+		return err
+	}
+	d.config = next
+	d.place = d.newPlace(p.Env)
+	for _, m := range left {
+		delete(d.team, m.spec.Name)
+	}
+	stale, err := d.seatTeam()
+	if err != nil {
+		return err
+	}
+	if !before.Up || len(stale) > 0 {
+		for _, note := range p.Notes {
+			d.note("up", "", note)
+		}
+	}
+	prepare := d.opener()
+	for name, m := range d.team {
+		status := m.Status()
+		if slices.Contains(stale, name) || status.State == rig.SeatExited || status.State == rig.SeatAuthRequired || status.Deaf {
+			m.Start(m.life, prepare(name))
+		}
+	}
+	d.poke()
+	return d.unseat(before.Spec)
+}
+
+// recover takes over from a daemon that did not stop in order. Unless it crashed just
+// now or some seat still runs, as after a reboot, the rig is down until `rig up`.
+func (d *Daemon) recover(crashed bool) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	filed, err := d.store.Inbox()
+	if err != nil {
+		return err
+	}
+	for _, item := range filed {
+		if strings.HasPrefix(item.Source, fromSeat) {
+			d.needs[item.Seat] = item.Key
+		}
+	}
+	if !d.config.Up {
+		return nil
+	}
+	proc.End(d.mark(markJob))
+	d.rereadEnv()
+	if _, err := d.seatTeam(); err != nil {
+		return err
+	}
+	members := slices.Collect(maps.Values(d.team))
+	if !crashed && !slices.ContainsFunc(members, (*member).Running) {
+		dismiss(members)
+		return d.markDown()
+	}
+	prepare := d.opener()
+	for name, m := range d.team {
+		if !m.Status().Failed {
+			m.Adopt(m.life, prepare(name))
+		}
+	}
+	return nil
+}
+
+// rereadEnv fetches the seats' `env:` from the rig file, the only place where it is kept.
+func (d *Daemon) rereadEnv() {
+	if d.config.File == "" {
+		return
+	}
+	data, err := os.ReadFile(d.config.File)
+	var now rig.Spec
+	if err == nil {
+		now, err = spec.Parse(d.config.File, data, d.config.Spec.Name)
+	}
+	if err != nil {
+		slog.Warn("seats that restart before the next `rig up` will lack their env", "error", err)
+	}
+	for i, seat := range d.config.Spec.Seats {
+		fresh, _ := now.Seat(seat.Name)
+		d.config.Spec.Seats[i].Env = fresh.Env
+	}
+}
+
+// markDown records that no seat is to run, under the lock.
+func (d *Daemon) markDown() error {
+	clear(d.team)
+	d.config.Up = false
+	return errors.Join(d.store.SaveConfig(d.config), d.fileSeats())
+}
+
+func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stopped, error) {
+	ctx = context.WithoutCancel(ctx)
+	d.upDown.Lock()
+	defer d.upDown.Unlock()
+	d.mu.Lock()
+	wasUp, members := d.config.Up, slices.Collect(maps.Values(d.team))
+	// Stored only once the seats are gone, so that a daemon killed half way is followed by one that finds them.
+	d.config.Up = false
+	d.end(errDown)
+	server, dashboard := d.place.tmux, d.sessionName()
+	d.mu.Unlock()
+
+	dismiss(members)
+	d.work.Wait()
+	var stopped api.Stopped
+	for _, m := range members {
+		if note := d.keepEdits(ctx, m); note != "" {
+			stopped.Notes = append(stopped.Notes, note)
+		}
+	}
+	slices.Sort(stopped.Notes)
+	if wasUp {
+		_ = server.Kill(ctx, dashboard) // there may be none
+		d.note("down", "", "the rig was stopped")
+	}
+	proc.End(d.mark())
+	for _, pid := range []int{os.Getpid(), d.parent} {
+		if id, ok := proc.Identify(pid); ok {
+			stopped.Processes = append(stopped.Processes, id)
+		}
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return stopped, d.markDown()
+}
+
+// keepEdits says where a stopped seat's unsubmitted edits are, if it has any.
+func (d *Daemon) keepEdits(ctx context.Context, m *member) (note string) {
+	ref := savedRef(m.spec.Name, "down")
+	_ = d.atDesk(m.spec.Name, func(k *desk, tree *repo.Worktree) error {
+		if m.spec.Role == rig.RoleChecker || k.holds.Kept == "" {
+			return nil
+		}
+		saved, err := tree.SaveIfChanged(ctx, k.holds.Kept, ref)
+		if saved {
+			note = fmt.Sprintf("%s has edits that it has not submitted. They stay in %s, with a copy in %s.", m.spec.Name, tree.Dir(), ref)
+		}
+		return err // they stay in the worktree either way
+	})
+	return note
+}
+
+// openDashboard returns the session of the shared dashboard, which it starts if need be.
+func (d *Daemon) openDashboard(ctx context.Context, _ api.Caller, _ api.None) (api.Session, error) {
+	d.upDown.Lock()
+	defer d.upDown.Unlock()
+	d.mu.Lock()
+	up, place := d.config.Up, d.place
+	program := tmux.Program{Session: d.sessionName(), Title: d.config.Spec.Name, Dir: d.config.Checkout, Argv: []string{d.launcher.Self, "tui"}}
+	d.mu.Unlock()
+	if !up {
+		return api.Session{}, errDown
+	}
+	var record struct {
+		Pane tmux.Pane `json:"pane"`
+		ID   proc.ID   `json:"id"`
+	}
+	err := d.store.LoadSeat("", markDashboard, &record)
+	if err == nil && !record.ID.Alive() {
+		env := place.env.With(proc.MarkVar, d.mark(markDashboard)).With("RIG_HOME", d.home.Path(".."))
+		if record.Pane, record.ID, err = d.launcher.Start(ctx, place.tmux, tmux.Pane{}, program, env); err == nil {
+			err = d.store.SaveSeat("", markDashboard, record)
+		}
+	}
+	return api.Session{Socket: record.Pane.Socket, Name: record.Pane.Session}, err
+}

@@ -1,0 +1,96 @@
+package store
+
+import (
+	"time"
+
+	"rig/rig"
+)
+
+const unsent = "state IN ('queued', 'sending')"
+
+// Post queues a message. A second one with the same key is the first again; an empty key matches nothing.
+func (s *Store) Post(key string, m rig.Message) (int64, error) {
+	return one[int64](s, `INSERT INTO messages VALUES (NULL, nullif(?, ''), ?, ?, ?, ?, ?, ?, 'queued', ?, ?)
+		ON CONFLICT (key) DO UPDATE SET key = key RETURNING id`,
+		key, m.Seat, m.From, m.Kind, m.Task, m.Candidate, m.Assignment, time.Now().UnixMilli(), m.Text)
+}
+
+// NextMessage returns the message in flight to a seat or else its oldest waiting
+// one, counting only the user's if userOnly.
+func (s *Store) NextMessage(seat string, userOnly bool) (rig.Message, bool, error) {
+	found, err := list(s, func(m *rig.Message) []any {
+		return []any{&m.ID, &m.Seat, &m.From, &m.Kind, &m.Task, &m.Candidate, &m.Assignment, &m.State, &m.Text}
+	}, `SELECT id, seat, sender, kind, task, candidate, assignment, state, text FROM messages WHERE id = (
+			SELECT id FROM messages WHERE seat = ? AND `+unsent+` AND (state = 'sending' OR NOT ? OR sender = ?)
+			ORDER BY state = 'queued', id LIMIT 1)`, seat, userOnly, rig.FromUser)
+	if err != nil || len(found) == 0 {
+		return rig.Message{}, false, err
+	}
+	return found[0], true, nil
+}
+
+// Advance moves an unsent message of the seat's to another state, and reports whether there was one.
+func (s *Store) Advance(seat string, id int64, to rig.Delivery) (bool, error) {
+	moved, err := list(s, func(id *int64) []any { return []any{id} },
+		"UPDATE messages SET state = ? WHERE id = ? AND seat = ? AND "+unsent+" RETURNING id", to, id, seat)
+	return len(moved) > 0, err
+}
+
+// Unsent counts the messages that a seat does not have yet.
+func (s *Store) Unsent(seat string) (int, error) {
+	return one[int](s, "SELECT count(*) FROM messages WHERE seat = ? AND "+unsent, seat)
+}
+
+// Delivery is how far a message has come.
+func (s *Store) Delivery(id int64) (rig.Delivery, error) {
+	return one[rig.Delivery](s, "SELECT state FROM messages WHERE id = ?", id)
+}
+
+// Waiting finds a message with this very text that is still on its way.
+func (s *Store) Waiting(m rig.Message) (int64, error) {
+	return one[int64](s, "SELECT id FROM messages WHERE seat = ? AND "+unsent+" AND sender = ? AND text = ?", m.Seat, m.From, m.Text)
+}
+
+// Withdraw takes back the unsent briefs of an assignment.
+func (s *Store) Withdraw(task rig.TaskID, assignment int) error {
+	return s.exec("UPDATE messages SET state = 'withdrawn' WHERE task > 0 AND task = ? AND assignment = ? AND "+unsent, task, assignment)
+}
+
+// Briefed reports whether a brief of the assignment has been handed to its seat.
+func (s *Store) Briefed(task rig.TaskID, assignment int) (bool, error) {
+	return one[bool](s, `SELECT count(*) > 0 FROM messages
+		WHERE task > 0 AND task = ? AND assignment = ? AND state IN ('sending', 'delivered', 'typed')`, task, assignment)
+}
+
+// LastBriefed is the task of the last brief that a seat was handed.
+func (s *Store) LastBriefed(seat string) (rig.TaskID, error) {
+	return one[rig.TaskID](s, `SELECT task FROM messages NOT INDEXED
+		WHERE seat = ? AND task > 0 AND state != 'queued' ORDER BY id DESC LIMIT 1`, seat)
+}
+
+// Chatter counts a seat's messages since a time, or since the user or rig last wrote to it if that is later.
+func (s *Store) Chatter(seat string, since time.Time) (int, error) {
+	return one[int](s, `SELECT count(*) FROM messages WHERE created > ?1 AND sender = ?2 AND id > coalesce(
+		(SELECT max(id) FROM messages INDEXED BY messages_created WHERE created > ?1 AND seat = ?2 AND sender IN (?3, ?4)), 0)`,
+		since.UnixMilli(), seat, rig.FromUser, rig.FromRig)
+}
+
+// WithdrawQueued takes back those briefs of an assignment that have not been handed over, before a newer one.
+func (s *Store) WithdrawQueued(task rig.TaskID, assignment int) error {
+	return s.exec("UPDATE messages SET state = 'withdrawn' WHERE task > 0 AND task = ? AND assignment = ? AND state = 'queued'", task, assignment)
+}
+
+// UnsentBySeat is Unsent for every seat that has such mail.
+func (s *Store) UnsentBySeat() (map[string]int, error) {
+	type row struct {
+		seat  string
+		count int
+	}
+	rows, err := list(s, func(r *row) []any { return []any{&r.seat, &r.count} },
+		"SELECT seat, count(*) FROM messages WHERE "+unsent+" GROUP BY seat")
+	counts := map[string]int{}
+	for _, r := range rows {
+		counts[r.seat] = r.count
+	}
+	return counts, err
+}

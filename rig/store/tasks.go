@@ -1,0 +1,62 @@
+package store
+
+import "rig/rig"
+
+// NextTaskID is the id that the next new task gets.
+func (s *Store) NextTaskID() (rig.TaskID, error) {
+	return one[rig.TaskID](s, "SELECT coalesce(max(id), 0) + 1 FROM tasks")
+}
+
+// SaveTask stores a task, with its outstanding effects.
+func (s *Store) SaveTask(t rig.Task) error {
+	return s.exec(`INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET active = excluded.active, summary = excluded.summary, doc = excluded.doc`,
+		t.ID, t.UUID, t.Active(), t.AddedBy, document{t.Summary()}, document{t})
+}
+
+// SaveText stores a new task's text.
+func (s *Store) SaveText(id rig.TaskID, text string) error {
+	return s.exec("INSERT INTO task_texts VALUES (?, ?)", id, text)
+}
+
+// Text returns a task's text.
+func (s *Store) Text(id rig.TaskID) (string, error) {
+	return one[string](s, "SELECT text FROM task_texts WHERE id = ?", id)
+}
+
+// Task returns one task.
+func (s *Store) Task(id rig.TaskID) (rig.Task, error) {
+	return first(documents[rig.Task](s, "SELECT doc FROM tasks WHERE id = ?", id))
+}
+
+// Summary returns one task's row.
+func (s *Store) Summary(id rig.TaskID) (rig.Summary, error) {
+	return first(documents[rig.Summary](s, "SELECT summary FROM tasks WHERE id = ?", id))
+}
+
+// TaskByUUID finds the task that an earlier try of the same request made.
+func (s *Store) TaskByUUID(uuid string) (rig.TaskID, error) {
+	return one[rig.TaskID](s, "SELECT id FROM tasks WHERE uuid = ?", uuid)
+}
+
+// ActiveTaskByText finds an unfinished task that a seat has added with this very text.
+func (s *Store) ActiveTaskByText(seat, text string) (rig.TaskID, error) {
+	return one[rig.TaskID](s, "SELECT id FROM tasks JOIN task_texts USING (id) WHERE active = 1 AND added_by = ? AND text = ?", seat, text)
+}
+
+// AddedBySeats counts the tasks that seats have added since the user last sent one.
+func (s *Store) AddedBySeats() (int, error) {
+	return one[int](s, `SELECT count(*) FROM tasks
+		WHERE id > coalesce((SELECT id FROM tasks WHERE added_by = '' ORDER BY id DESC LIMIT 1), 0)`)
+}
+
+// ActiveTasks returns the tasks that the coordinator has work for, in order of id.
+func (s *Store) ActiveTasks() ([]rig.Task, error) {
+	return documents[rig.Task](s, "SELECT doc FROM tasks WHERE active = 1 ORDER BY id")
+}
+
+// Finished returns the newest of the other tasks, in order of id; all of them if limit is negative.
+func (s *Store) Finished(limit int) ([]rig.Summary, error) {
+	return documents[rig.Summary](s,
+		"SELECT summary FROM (SELECT id, summary FROM tasks WHERE active = 0 ORDER BY id DESC LIMIT ?) ORDER BY id", limit)
+}

@@ -1,0 +1,188 @@
+package seats
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"rig/adapters"
+	"rig/rig"
+)
+
+const (
+	// patience is how long an idle harness gets to confirm a message before its history is consulted.
+	patience = 5 * time.Second
+	// maxAttempts bounds the hand-overs of one message that bring no receipt.
+	maxAttempts = 3
+	// An obstacle that only a look at the screen can see go is looked at less and less often.
+	firstLook, slowestLook = 10 * time.Millisecond, time.Second
+	// stuckAfter is when a message that an idle seat will not take goes to the inbox.
+	stuckAfter = time.Minute
+	// excerpt is how much of a message that goes into a file is also sent as it is.
+	excerpt = 600
+)
+
+// courier brings a seat its mail: one message at a time, in order, each once.
+type courier struct {
+	*run
+	message  int64 // the one at the head of the queue, since first
+	first    time.Time
+	handed   time.Time
+	attempts int
+}
+
+const deaf = "its harness does not confirm a message, after three tries; `rig up` restarts it"
+
+func (c *courier) explain(reason string, stuck bool) {
+	s := c.seat
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.run == c.run && (s.status.Waiting != reason || s.status.Stuck != stuck) {
+		s.status.Waiting, s.status.Stuck, s.status.Deaf = reason, stuck, reason == deaf
+		s.changed()
+	}
+}
+
+func (c *courier) work() {
+	for {
+		status, _, changed := c.seat.watch()
+		reason, again := c.step(status)
+		c.explain(reason, reason != "" && status.State == rig.SeatIdle && (reason == deaf || time.Since(c.first) > stuckAfter))
+
+		var timer <-chan time.Time
+		if again > 0 {
+			timer = time.After(again)
+		}
+		select {
+		case <-changed:
+		case <-timer:
+		case <-c.ctx.Done():
+			return
+		}
+	}
+}
+
+// step does what can be done now. It says why mail waits, and when to look again if no change will tell.
+func (c *courier) step(status Status) (reason string, again time.Duration) {
+	m, ok, err := c.seat.store.NextMessage(c.seat.name, status.State == rig.SeatWorking)
+	if err != nil {
+		return err.Error(), slowestLook
+	}
+	c.fly(ok && m.State == rig.MailSending)
+	if !ok {
+		return "", 0
+	}
+	if m.ID != c.message {
+		c.message, c.first, c.handed, c.attempts = m.ID, time.Now(), time.Time{}, 0
+	}
+	switch {
+	case status.State != rig.SeatIdle && status.State != rig.SeatWorking:
+		return "", 0 // the state says why
+	case m.State == rig.MailSending:
+		return c.chase(m, status)
+	case c.attempts >= maxAttempts:
+		return deaf, 0
+	}
+	if guarded, ok := c.session.(adapters.Guarded); ok {
+		switch obstacle := guarded.Obstacle(c.ctx); {
+		case obstacle.Signalled:
+			return obstacle.Reason, max(time.Until(c.first.Add(stuckAfter+time.Second)), 0)
+		case obstacle.Reason != "":
+			return obstacle.Reason, c.nextLook()
+		}
+	}
+	return c.hand(m, status)
+}
+
+func (c *courier) nextLook() time.Duration {
+	return min(firstLook+time.Since(c.first)/4, slowestLook)
+}
+
+// fly notes whether a message is in flight, which a handover waits for. It refuses a new one during a handover.
+func (c *courier) fly(flying bool) bool {
+	s := c.seat
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if flying && s.closed && !c.inFlight {
+		return false
+	}
+	landed := c.inFlight && !flying
+	if c.inFlight = flying; landed {
+		s.publish()
+	}
+	return true
+}
+
+func (c *courier) hand(m rig.Message, status Status) (reason string, again time.Duration) {
+	if !c.fly(true) {
+		return "", 0
+	}
+	if status.State == rig.SeatIdle {
+		c.update(func(s *Seat) { s.status.Taking = m.ID })
+	}
+	// Recorded first: after a crash it must be looked for, not just sent again.
+	moved, err := c.seat.store.Advance(m.Seat, m.ID, rig.MailSending)
+	if err == nil && !moved {
+		return "", time.Nanosecond // withdrawn a moment ago
+	}
+	if err == nil {
+		m.Text, err = c.fit(m)
+	}
+	if err == nil {
+		err = c.session.Deliver(c.ctx, m)
+	}
+	c.handed = time.Now()
+	if _, converses := c.session.(adapters.Conversation); converses {
+		c.attempts++
+	}
+	switch {
+	case err != nil:
+		return err.Error(), c.nextLook()
+	case !c.contract.Receipts:
+		c.settle(m.ID, rig.MailTyped)
+	}
+	return "", time.Nanosecond
+}
+
+// chase follows up a message that was handed over and has no receipt. A busy
+// harness takes its time; an idle one either has it in its history or has lost it.
+func (c *courier) chase(m rig.Message, status Status) (reason string, again time.Duration) {
+	if status.State != rig.SeatIdle {
+		return "", 0
+	}
+	next := rig.MailQueued
+	if conversation, ok := c.session.(adapters.Conversation); ok {
+		if wait := patience - min(time.Since(status.Since), time.Since(c.handed)); wait > 0 {
+			return "", wait
+		}
+		has, err := conversation.Has(c.ctx, m.ID)
+		if err != nil {
+			return err.Error(), patience
+		}
+		if has {
+			next = rig.MailDelivered
+		}
+	} else if wait := c.nextLook() - time.Since(c.handed); wait > 0 {
+		return "", wait
+	}
+	c.settle(m.ID, next)
+	return "", 0
+}
+
+// fit moves a message that the harness would drop or cut into a file, and names that.
+func (c *courier) fit(m rig.Message) (string, error) {
+	fits := c.contract.MaxMessage == 0 || len(m.Text) <= c.contract.MaxMessage
+	if narrow, ok := c.session.(adapters.Narrow); ok && fits {
+		room := narrow.Room()
+		fits = room == 0 || !slices.ContainsFunc(strings.Split(m.Text, "\n"), func(line string) bool { return len(line) > room })
+	}
+	if fits {
+		return m.Text, nil
+	}
+	path := filepath.Join(c.config.Launch.Readable, fmt.Sprintf("message-%d.md", m.ID))
+	text := fmt.Sprintf("%s…\n\nThis message is too long to send whole. Read all of it before you act: %s", strings.ToValidUTF8(m.Text[:excerpt], ""), path)
+	return text, os.WriteFile(path, []byte(m.Text), 0o600)
+}

@@ -1,0 +1,207 @@
+// Package seats is a seat's life: it starts a harness in tmux, watches it, brings
+// it its mail, and restarts it for new work. It knows nothing of tasks.
+package seats
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"rig/adapters"
+	"rig/proc"
+	"rig/rig"
+	"rig/tmux"
+)
+
+// recordPart is the name under which a seat's record is stored.
+const recordPart = "run"
+
+// Store is what a seat needs to have kept.
+type Store interface {
+	SaveSeat(name, part string, record any) error
+	LoadSeat(name, part string, into any) error
+	NextMessage(seat string, userOnly bool) (rig.Message, bool, error)
+	Advance(seat string, id int64, to rig.Delivery) (bool, error)
+	Unsent(seat string) (int, error)
+}
+
+// Config is what the seat's next launch is made from.
+type Config struct {
+	Adapter adapters.Adapter
+	Launch  adapters.Launch // without Probe and Memo
+	Server  tmux.Server
+	Session string
+	Mark    string // the prefix of its processes' marks
+	// Print changes whenever a running harness would have to be restarted.
+	Print string
+}
+
+// record is what outlives the daemon. Its JSON is a stored format.
+type record struct {
+	Mark    string        `json:"mark"`
+	Pane    tmux.Pane     `json:"pane"`
+	Roots   []proc.ID     `json:"roots"` // the pane's process and its helpers
+	Memo    adapters.Memo `json:"memo"`
+	Print   string        `json:"print"`
+	Harness rig.Harness   `json:"harness"`
+	Role    rig.Role      `json:"role"`
+	// Topic is what the conversation is about, Base the commit that it was begun on.
+	Topic   string `json:"topic"`
+	Base    string `json:"base"`
+	Used    bool   `json:"used"` // it has had a turn
+	Ending  Ending `json:"ending"`
+	Failure string `json:"failure"` // why it is not running, if that is not rig's doing
+}
+
+// Ending is how the seat's last turn ended.
+type Ending string
+
+// The endings. The zero value is a turn that ended by itself, or none.
+const (
+	Interrupted Ending = "interrupted"
+	Cut         Ending = "cut" // by a restart, a usage limit or a lapsed login
+)
+
+// Status is a seat at one moment.
+type Status struct {
+	State  rig.SeatState
+	Since  time.Time
+	Detail string
+	Ending Ending
+	Error  string // of the last turn
+	// Waiting is why its mail or its next task waits; Stuck, that only a person can change that.
+	Waiting string
+	Stuck   bool
+	// Taking is the message last handed to it while it was idle, whose receipt is due at once.
+	Taking int64
+	Deaf   bool // its harness confirms no message
+	Failed bool // it has exited by itself, or could not start
+	Pane   tmux.Pane
+}
+
+// Seat is one member of the team.
+type Seat struct {
+	name     string
+	store    Store
+	launcher *Launcher
+	changed  func()
+	// turn is held by whoever starts or stops the harness.
+	turn chan struct{}
+
+	mu     sync.Mutex
+	config Config
+	record record
+	run    *run // nil between launches
+	status Status
+	// phase is what the adapter last reported, or the launch's own progress; hold overrides it.
+	phase, hold condition
+	tool        string
+	closed      bool          // to mail, during a handover
+	typing      bool          // a handover waits for a person
+	signal      chan struct{} // closed at each change
+}
+
+type condition struct {
+	state  rig.SeatState
+	detail string
+}
+
+// New loads a seat that is not running yet. changed must not block, nor call the seat.
+func New(config Config, store Store, launcher *Launcher, changed func()) (*Seat, error) {
+	s := &Seat{
+		name: config.Launch.Seat.Name, store: store, launcher: launcher, changed: changed, config: config,
+		turn: make(chan struct{}, 1), signal: make(chan struct{}),
+	}
+	err := store.LoadSeat(s.name, recordPart, &s.record)
+	s.record.Pane.Server = config.Server
+	s.phase = condition{rig.SeatExited, s.record.Failure}
+	s.publish()
+	return s, err
+}
+
+// Status is the seat now.
+func (s *Seat) Status() Status {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	status := s.status
+	if s.typing {
+		status.Waiting, status.Stuck = "its next task needs a fresh conversation, but someone has a draft or copy mode open in it", true
+	}
+	return status
+}
+
+// Configure sets what later launches are made from, and reports whether the running one is out of date.
+func (s *Seat) Configure(config Config) (stale bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.config = config
+	return s.record.Print != config.Print
+}
+
+// update changes the seat under its lock, and tells everyone who waits.
+func (s *Seat) update(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	s.publish()
+}
+
+func (s *Seat) publish() {
+	now := s.phase
+	if s.hold.state != "" && s.run != nil {
+		now = s.hold
+	}
+	if now.state == rig.SeatWorking && now.detail == "" {
+		now.detail = s.tool
+	}
+	if s.status.State != now.state {
+		s.status.Since = time.Now()
+	}
+	s.status.State, s.status.Detail, s.status.Pane = now.state, now.detail, s.record.Pane
+	s.status.Ending, s.status.Failed = s.record.Ending, s.record.Failure != ""
+	close(s.signal)
+	s.signal = make(chan struct{})
+	s.changed()
+}
+
+// save stores the record. The harness goes on if that fails: at worst a later daemon restarts it.
+func (s *Seat) save() {
+	if err := s.store.SaveSeat(s.name, recordPart, s.record); err != nil {
+		slog.Error("saving a seat", "seat", s.name, "error", err)
+	}
+}
+
+// watch returns the status, and a channel that is closed at the next change.
+func (s *Seat) watch() (Status, *run, <-chan struct{}) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.status, s.run, s.signal
+}
+
+// Wake tells the seat that its mailbox has changed.
+func (s *Seat) Wake() { s.update(func() {}) }
+
+// Session returns the running harness's side of a contract, if mark is that launch's or is unknown.
+func Session[T any](s *Seat, mark string) (session T, err error) {
+	_, r, _ := s.watch()
+	if r == nil || mark != "" && !proc.Under(mark, r.mark) {
+		return session, fmt.Errorf("This run of the seat %s is over.", s.name)
+	}
+	session, ok := r.session.(T)
+	if !ok {
+		return session, fmt.Errorf("That is not for a %s seat such as %s.", r.contract.Harness, s.name)
+	}
+	return session, nil
+}
+
+// Interrupt ends the seat's turn, where its harness has a way to.
+func (s *Seat) Interrupt(ctx context.Context) error {
+	if _, r, _ := s.watch(); r != nil {
+		if conversation, ok := r.session.(adapters.Conversation); ok {
+			return conversation.Interrupt(ctx)
+		}
+	}
+	return nil
+}
