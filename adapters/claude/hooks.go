@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"rig/adapters"
 	"rig/proc"
@@ -125,6 +126,7 @@ func (s *session) prompted(h hookCall) string {
 		return blockRepeat
 	}
 	s.turn, s.ending, s.background, s.question = cmp.Or(h.PromptID, h.SessionID), nil, false, ""
+	s.turnBegan = time.Now()
 	s.emit(adapters.RunStarted, "")
 	s.report()
 	if id != 0 {
@@ -145,7 +147,7 @@ func (s *session) failed(h hookCall) {
 		s.ended(adapters.AuthRequired, adapters.Data{Text: loginAdvice})
 		return
 	case "rate_limit", "billing_error":
-		data.Limit, data.ResetsAt = true, limitReset(transcript(s.launch.Env, s.memo.Conversation))
+		data.Limit, data.ResetsAt = true, limitReset(s.launch.Env, s.memo.Conversation, s.turnBegan)
 	}
 	s.ended(adapters.RunFailed, data)
 }

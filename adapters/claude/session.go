@@ -45,7 +45,8 @@ type session struct {
 	// A message may go in only once all three are true: it would otherwise reach a model without rig's tools.
 	started, tools, probed bool
 	status                 status
-	turn                   string          // the prompt under way, until its end has been emitted
+	turn                   string // the prompt under way, until its end has been emitted
+	turnBegan              time.Time
 	ending                 *adapters.Event // how that turn ended, by its hook
 	background             bool            // the turn has stopped, but its commands or agents go on
 	question               string
@@ -86,6 +87,9 @@ func (s *session) Adopt(ctx context.Context) error {
 	if s.readStatus(); s.status.SessionID != "" {
 		s.memo.Conversation = s.status.SessionID // a /clear may have been missed
 		s.host.Remember(s.memo)
+	}
+	if s.turn == "" && (s.status.Status == statusBusy || s.status.Status == statusWaiting) {
+		s.turn = s.memo.Conversation // it began under the last daemon, and Escape may yet end it
 	}
 	s.report()
 	go s.watchStatus(ctx)

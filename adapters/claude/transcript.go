@@ -2,6 +2,7 @@ package claude
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -10,6 +11,9 @@ import (
 
 	"rig/proc"
 )
+
+// The transcript is written a moment after the hook that tells of the same error.
+const flushPoll, flushTime = 20 * time.Millisecond, 10 * time.Second
 
 // transcript returns the path of a saved conversation, or "".
 func transcript(env proc.Env, conversation string) string {
@@ -22,7 +26,8 @@ func transcript(env proc.Env, conversation string) string {
 }
 
 type entry struct {
-	Type  string `json:"type"`
+	Type  string    `json:"type"`
+	Time  time.Time `json:"timestamp"`
 	Quota struct {
 		ResetsAt int64 `json:"resetsAt"`
 	} `json:"quotaLimits"`
@@ -55,11 +60,19 @@ func inTranscript(path, marker string) (bool, error) {
 	return false, err
 }
 
-// limitReset is when the latest usage limit lifts, or zero. Only subscriptions say.
-func limitReset(path string) time.Time {
-	found, _ := entries(path, `"quotaLimits"`)
-	if len(found) == 0 || found[len(found)-1].Quota.ResetsAt == 0 {
-		return time.Time{}
+// limitReset is when the usage limit that ended a turn lifts, or zero. Only subscriptions say.
+func limitReset(env proc.Env, conversation string, turnBegan time.Time) time.Time {
+	ctx, cancel := context.WithTimeout(context.Background(), flushTime)
+	defer cancel()
+	for proc.Pause(ctx, flushPoll) {
+		found, _ := entries(transcript(env, conversation), `"isApiErrorMessage":true`)
+		if len(found) == 0 || found[len(found)-1].Time.Before(turnBegan) {
+			continue
+		}
+		if at := found[len(found)-1].Quota.ResetsAt; at != 0 {
+			return time.Unix(at, 0)
+		}
+		break
 	}
-	return time.Unix(found[len(found)-1].Quota.ResetsAt, 0)
+	return time.Time{}
 }

@@ -3,13 +3,7 @@
 package codex
 
 import (
-	"os"
-	"path/filepath"
-
-	"github.com/pelletier/go-toml/v2"
-
 	"rig/adapters"
-	"rig/proc"
 	"rig/rig"
 )
 
@@ -50,25 +44,4 @@ func (Adapter) Contract() adapters.Contract {
 		ChildMarks: []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
 		Keys:       keys,
 	}
-}
-
-// keys includes the variables that the user's own providers take their keys from.
-func keys(env proc.Env) []string {
-	names := env.Named("OPENAI_", "AZURE_OPENAI_", "CODEX_")
-	var config struct {
-		Providers map[string]struct {
-			Key     string            `toml:"env_key"`
-			Headers map[string]string `toml:"env_http_headers"`
-		} `toml:"model_providers"`
-	}
-	// Codex itself reports a file that is broken.
-	data, _ := os.ReadFile(filepath.Join(env.Folder("CODEX_HOME", ".codex"), "config.toml"))
-	_ = toml.Unmarshal(data, &config)
-	for _, provider := range config.Providers {
-		names = append(names, provider.Key)
-		for _, name := range provider.Headers {
-			names = append(names, name)
-		}
-	}
-	return names
 }

@@ -115,7 +115,7 @@ func (s *session) report() {
 	case !s.ready:
 	case len(s.status.Flags) > 0:
 		s.host.Report(rig.SeatNeedsInput, cmp.Or(s.question, "a question"))
-	case s.status.Type == "active" || s.turn != "":
+	case s.status.active() || s.turn != "":
 		s.host.Report(rig.SeatWorking, "")
 	default:
 		s.host.Report(rig.SeatIdle, "")

@@ -56,6 +56,10 @@ type mcpServer struct {
 // serverCommand is the app server with all that makes it this seat, given as flags so that no file is edited.
 func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	env, roots := buildCaches(l.Env, filepath.Join(l.Files, "cache"))
+	user := readConfig(env)
+	if l.Seat.Role != rig.RoleChecker {
+		roots = append(roots, user.Sandbox.Writable...)
+	}
 	argv := []string{"codex", "app-server", "--listen", "unix://" + l.Socket}
 	var failed error
 	set := func(key string, value any) {
@@ -71,7 +75,7 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	set("approval_policy", approvalFor(l.Seat))
 	set("sandbox_workspace_write.writable_roots", roots)
 	set("sandbox_workspace_write.network_access", l.Seat.Network)
-	set("developer_instructions", l.Role)
+	set("developer_instructions", strings.TrimSpace(user.Instructions+"\n\n"+l.Role))
 	// Its own sub-agents come with a send_message tool that models take for rig's.
 	set("agents.enabled", false)
 	set("mcp_servers.rig", mcpServer{

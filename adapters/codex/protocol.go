@@ -55,6 +55,12 @@ type threadStatus struct {
 	Flags []string `json:"activeFlags"`
 }
 
+func (s threadStatus) active() bool { return s.Type == "active" }
+
+type turnsReply struct {
+	Data []turn `json:"data"`
+}
+
 type threadReply struct {
 	Thread  thread          `json:"thread"`
 	Sandbox json.RawMessage `json:"sandbox"`

@@ -82,7 +82,28 @@ func (s *session) Adopt(ctx context.Context) error {
 		err = s.open(ctx, false)
 	}
 	if err == nil {
+		err = s.findTurn(ctx)
+	}
+	if err == nil {
 		s.becomeReady()
+	}
+	return err
+}
+
+// findTurn learns of a turn that began before rig joined, which it could otherwise not interrupt.
+func (s *session) findTurn(ctx context.Context) error {
+	s.mu.Lock()
+	params, active := threadParams{ThreadID: s.thread, Limit: 1, Sort: "desc"}, s.status.active()
+	s.mu.Unlock()
+	if !active {
+		return nil
+	}
+	var newest turnsReply
+	err := s.rpc.call(ctx, "thread/turns/list", params, &newest)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(newest.Data) > 0 && s.status.active() && s.turn == "" { // else a notification is newer
+		s.turn = newest.Data[0].ID
 	}
 	return err
 }
