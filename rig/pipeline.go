@@ -103,8 +103,8 @@ func (s *step) raise(hold Hold) {
 }
 
 // withOwner reports whether the task's next move is an owner's.
-func (s *step) withOwner() bool {
-	return s.State == Queued || s.State == Implementing || s.Hold != nil && s.Hold.ToOwner
+func (t Task) withOwner() bool {
+	return t.State == Queued || t.State == Implementing || t.Hold != nil && t.Hold.ToOwner
 }
 
 // toOwner opens the writing stage, with the seat that kept the task or with any free one.

@@ -20,6 +20,7 @@ func (e Committed) apply(s *step) error {
 		return err
 	}
 	s.Candidate, s.Work, s.Submitted = e.Candidate, e.Candidate, false
+	s.Versions = append(s.Versions, Version{e.Candidate, s.Base, s.Round})
 	s.log("committed", "", "%s on %s", Short(e.Candidate), Short(s.Base))
 	s.gate()
 	return nil

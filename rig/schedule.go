@@ -41,7 +41,9 @@ func Schedule(spec Spec, tasks []Task, idle []string, stateOf func(TaskID) State
 			}
 		}
 	}
-	slices.SortStableFunc(queue, func(a, b waiting) int { return cmp.Compare(urgency(a.Kind), urgency(b.Kind)) })
+	slices.SortStableFunc(queue, func(a, b waiting) int {
+		return cmp.Or(cmp.Compare(urgency(a.Kind), urgency(b.Kind)), cmp.Compare(a.task.Rank(), b.task.Rank()))
+	})
 
 	moves := nextToLand(tasks)
 	for _, w := range queue {

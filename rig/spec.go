@@ -61,7 +61,8 @@ type Spec struct {
 	Land          LandMode      `json:"land"`
 	Rounds        int           `json:"rounds"`
 	CheckJobs     int           `json:"check_jobs"`
-	CheckTimeout  time.Duration `json:"check_timeout"` // for each check and each setup line
+	CheckTimeout  time.Duration `json:"check_timeout"`    // for each check and each setup line
+	Notify        string        `json:"notify,omitempty"` // a shell line, run when something needs the user or is ready
 	CommitTimeout time.Duration `json:"commit_timeout"`
 }
 

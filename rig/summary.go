@@ -2,11 +2,43 @@ package rig
 
 import "time"
 
+// Stage is a stretch of a task's way.
+type Stage string
+
+// The stages.
+const (
+	StagePlan   Stage = "plan"
+	StageWrite  Stage = "write"
+	StageCheck  Stage = "check"
+	StageReview Stage = "review"
+	StageLand   Stage = "land"
+)
+
+// Stages lists the stages in order.
+var Stages = []Stage{StagePlan, StageWrite, StageCheck, StageReview, StageLand}
+
+// Stage is where the task is, or where it would go on if it has stopped.
+func (t Task) Stage() Stage {
+	switch {
+	case t.withOwner():
+		return StageWrite
+	case t.State == Checking || t.Submitted:
+		return StageCheck
+	case t.Approved():
+		return StageLand
+	case t.State == Reviewing || len(t.LatestChecks()) > 0:
+		return StageReview
+	}
+	return StageCheck
+}
+
 // Summary is a task's row in a list. Its JSON is both public and stored.
 type Summary struct {
 	ID        TaskID    `json:"id"`
 	Title     string    `json:"title"`
 	State     State     `json:"state"`
+	Stage     Stage     `json:"stage"`
+	Rank      int64     `json:"rank"`
 	Level     int       `json:"level"`
 	Seat      string    `json:"seat"`
 	LastSeat  string    `json:"last_seat"`
@@ -20,7 +52,8 @@ type Summary struct {
 // Summary is the task's row in a list.
 func (t Task) Summary() Summary {
 	return Summary{
-		ID: t.ID, Title: t.Title, State: t.State, Level: t.Level, Seat: t.Seat(), LastSeat: t.LastSeat, Round: t.Round,
+		ID: t.ID, Title: t.Title, State: t.State, Stage: t.Stage(), Rank: t.Rank(),
+		Level: t.Level, Seat: t.Seat(), LastSeat: t.LastSeat, Round: t.Round,
 		Candidate: t.Candidate, After: append([]TaskID{}, t.After...), Created: t.Created, Updated: t.Updated,
 	}
 }

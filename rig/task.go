@@ -72,6 +72,7 @@ type Task struct {
 	Level    int       `json:"level"`
 	Template string    `json:"template"`
 	After    []TaskID  `json:"after,omitempty"`
+	Shift    int64     `json:"shift,omitempty"`    // how far the user has moved it in the queue
 	AddedBy  string    `json:"added_by,omitempty"` // a seat; empty for the user
 	Created  time.Time `json:"created"`
 	Updated  time.Time `json:"updated"`
@@ -85,6 +86,8 @@ type Task struct {
 	Message   string `json:"message,omitempty"`
 	Candidate string `json:"candidate,omitempty"`
 	Landed    string `json:"landed,omitempty"`
+	// Versions are the candidates that owners have submitted, oldest first.
+	Versions []Version `json:"versions,omitempty"`
 
 	Owner     string   `json:"owner,omitempty"` // the seat that keeps the task between rounds
 	LastOwner string   `json:"last_owner,omitempty"`
@@ -134,6 +137,13 @@ type Assignment struct {
 	Seat      string `json:"seat,omitempty"`  // empty while it waits for one
 	Brief     int    `json:"brief,omitempty"` // the effect that last briefed the seat
 	Reminders int    `json:"reminders,omitempty"`
+}
+
+// Version is one submitted candidate.
+type Version struct {
+	Candidate string `json:"candidate"`
+	Base      string `json:"base"`
+	Round     int    `json:"round"`
 }
 
 // Check is the result of one check on one commit.
@@ -215,10 +225,13 @@ func (t Task) Active() bool { return !t.State.Finished() || len(t.Pending) > 0 }
 func (t Task) Approved() bool { return t.Approval != nil && t.Approval.Covers == t.Candidate }
 
 // LatestChecks returns the newest result of each check on the current candidate.
-func (t Task) LatestChecks() []Check {
+func (t Task) LatestChecks() []Check { return LatestChecks(t.Checks, t.Candidate) }
+
+// LatestChecks returns the newest result of each check on one commit.
+func LatestChecks(checks []Check, candidate string) []Check {
 	var latest []Check
-	for _, check := range t.Checks {
-		if check.Candidate == t.Candidate {
+	for _, check := range checks {
+		if check.Candidate == candidate {
 			latest = slices.DeleteFunc(latest, func(old Check) bool { return old.Command == check.Command })
 			latest = append(latest, check)
 		}
@@ -249,6 +262,6 @@ func (t Task) Reason() string {
 func (t Task) clone() Task {
 	t.After, t.Authors, t.Waived = slices.Clone(t.After), slices.Clone(t.Authors), slices.Clone(t.Waived)
 	t.Notes, t.Checks, t.Reviews = slices.Clone(t.Notes), slices.Clone(t.Checks), slices.Clone(t.Reviews)
-	t.Open, t.Pending = slices.Clone(t.Open), slices.Clone(t.Pending)
+	t.Open, t.Pending, t.Versions = slices.Clone(t.Open), slices.Clone(t.Pending), slices.Clone(t.Versions)
 	return t
 }

@@ -1,11 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"os/exec"
 
 	"github.com/spf13/cobra"
 
+	"rig/proc"
 	"rig/rig/api"
+	"rig/rig/daemon"
+	"rig/tmux"
+	"rig/tui"
 )
 
 func (a *app) tuiCommand() *cobra.Command {
@@ -42,5 +48,32 @@ func (a *app) sharedDashboard(ctx context.Context, home api.Home) error {
 }
 
 func (a *app) dashboard(ctx context.Context, home api.Home) error {
-	return nil
+	// Unlike rig's other children these have the person's terminal, so they stay in its session.
+	command := func(env proc.Env, argv ...string) *exec.Cmd {
+		cmd := proc.Command(ctx, env, "", argv...)
+		cmd.SysProcAttr, cmd.Cancel = nil, func() error { return cmd.Process.Kill() }
+		return cmd
+	}
+	options := tui.Options{
+		Client: a.client(home), Env: a.env, In: a.stdin, Out: a.stdout,
+		Embed: func(session api.Session) *exec.Cmd {
+			argv, env := tmux.Server{Socket: session.Socket, Env: a.env}.Client(session.Name)
+			return command(env.With("TERM", "xterm-256color"), argv...)
+		},
+		Visit: func(ctx context.Context, session api.Session) (*exec.Cmd, error) {
+			argv, env, err := tmux.Server{Socket: session.Socket, Env: a.env}.Attach(ctx, session.Name)
+			if argv == nil {
+				return nil, err
+			}
+			return command(env, argv...), err
+		},
+		Edit: func(path string) *exec.Cmd {
+			editor := cmp.Or(a.env.Get("VISUAL"), a.env.Get("EDITOR"), "vi")
+			return command(a.env, append(proc.Shell(editor+` "$1"`), "sh", path)...)
+		},
+	}
+	if daemon.IsSharedDashboard(home, a.env) {
+		options.Leave = tmux.Server{Env: a.env}.Detach
+	}
+	return tui.Run(ctx, options)
 }

@@ -9,15 +9,19 @@ import (
 
 // The methods that look.
 var (
-	Ps      = Method[None, []SeatInfo]{"ps", Look, true}
-	Tasks   = Method[TasksParams, []rig.Summary]{"tasks", Look, true}
-	Show    = Method[rig.TaskID, TaskInfo]{"show", Look, true}
-	Diff    = Method[rig.TaskID, Patch]{"diff", Look, true}
-	Inbox   = Method[None, []rig.Item]{"inbox", Look, true}
-	Log     = Method[LogParams, []rig.Entry]{"log", Look, true}
-	Wait    = Method[rig.TaskID, Waited]{"wait", Look, true}
-	Capture = Method[CaptureParams, Captured]{"capture", Look, true}
-	Locate  = Method[string, Session]{"locate", Look, true} // a seat's session
+	Ps    = Method[None, []SeatInfo]{"ps", Look, true}
+	Tasks = Method[TasksParams, []rig.Summary]{"tasks", Look, true}
+	Show  = Method[rig.TaskID, TaskInfo]{"show", Look, true}
+	Diff  = Method[rig.TaskID, Patch]{"diff", Look, true}
+	// Interdiff is what the last round changed.
+	Interdiff = Method[rig.TaskID, Patch]{"interdiff", Look, true}
+	// Scrollback is a seat's screen with the lines that have left it.
+	Scrollback = Method[string, Screen]{"scrollback", Look, true}
+	Inbox      = Method[None, []rig.Item]{"inbox", Look, true}
+	Log        = Method[LogParams, []rig.Entry]{"log", Look, true}
+	Wait       = Method[rig.TaskID, Waited]{"wait", Look, true}
+	Capture    = Method[CaptureParams, Captured]{"capture", Look, true}
+	Locate     = Method[string, Session]{"locate", Look, true} // a seat's session
 	// Watch is the event stream: the whole state first, then what changes.
 	Watch = Method[None, Update]{"watch", Look, true}
 	// Output streams a seat's screen.
@@ -34,6 +38,10 @@ var (
 	Answer    = Method[AnswerParams, Answered]{"answer", Decide, false}
 	Retry     = Method[rig.TaskID, rig.Summary]{"retry", Decide, false}
 	Cancel    = Method[rig.TaskID, rig.Summary]{"cancel", Decide, true}
+	Move      = Method[MoveParams, []rig.Summary]{"move", Decide, false}
+	Interrupt = Method[string, SeatInfo]{"interrupt", Decide, false}
+	Restart   = Method[string, SeatInfo]{"restart", Decide, false}
+	Page      = Method[PageParams, None]{"page", Decide, false}
 	Add       = Method[AddParams, Added]{"add", Queue, true}
 	Tell      = Method[TellParams, Told]{"tell", Queue, true}
 )
@@ -90,6 +98,18 @@ type OutputParams struct {
 type LandParams struct {
 	Task      rig.TaskID `json:"task"`
 	Candidate string     `json:"candidate"`
+}
+
+// MoveParams moves a waiting task in the queue.
+type MoveParams struct {
+	Task rig.TaskID    `json:"task"`
+	To   rig.Direction `json:"to"`
+}
+
+// PageParams scrolls a program that keeps its own scrollback by a page.
+type PageParams struct {
+	Seat string `json:"seat"`
+	Back bool   `json:"back"`
 }
 
 // TextParams is words about a task.

@@ -29,19 +29,20 @@ type SeatInfo struct {
 // TaskInfo is `rig show`.
 type TaskInfo struct {
 	rig.Summary
-	UUID     string       `json:"uuid"`
-	Text     string       `json:"text"`
-	Template string       `json:"template"`
-	Branch   string       `json:"branch"`
-	Base     string       `json:"base"`
-	Approved string       `json:"approved"` // the commit that was reviewed; after a rebase, not the candidate
-	Landed   string       `json:"landed"`
-	Message  string       `json:"message"`
-	Reason   string       `json:"reason"`
-	Authors  []string     `json:"authors"`
-	Notes    []rig.Note   `json:"notes"`
-	Checks   []rig.Check  `json:"checks"`
-	Reviews  []rig.Review `json:"reviews"`
+	UUID     string        `json:"uuid"`
+	Text     string        `json:"text"`
+	Template string        `json:"template"`
+	Branch   string        `json:"branch"`
+	Base     string        `json:"base"`
+	Approved string        `json:"approved"` // the commit that was reviewed; after a rebase, not the candidate
+	Landed   string        `json:"landed"`
+	Message  string        `json:"message"`
+	Reason   string        `json:"reason"`
+	Authors  []string      `json:"authors"`
+	Versions []rig.Version `json:"versions"`
+	Notes    []rig.Note    `json:"notes"`
+	Checks   []rig.Check   `json:"checks"`
+	Reviews  []rig.Review  `json:"reviews"`
 	// Unchecked says that no check has run on the candidate, since the rig has none.
 	Unchecked bool `json:"unchecked"`
 }
@@ -68,6 +69,7 @@ type Waited struct {
 // Patch is a task's change against its base.
 type Patch struct {
 	Candidate string `json:"candidate"` // empty for work that has not been submitted
+	Since     string `json:"since"`     // the earlier candidate, if the diff is against that
 	Diff      []byte `json:"diff"`
 }
 
@@ -82,6 +84,8 @@ type Screen struct {
 	Rows    []string `json:"rows"`
 	CursorX int      `json:"cursor_x"`
 	CursorY int      `json:"cursor_y"`
+	// FullScreen marks a program that keeps its own scrollback, so that tmux has none of it.
+	FullScreen bool `json:"full_screen"`
 }
 
 // Session is a place in tmux.
@@ -100,15 +104,19 @@ type RigInfo struct {
 	Checks []string     `json:"checks"`
 }
 
-// Update is one step of the event stream. Rig, Seats and Inbox are whole. Tasks
-// and Log hold what is new, or, if First, the unfinished tasks and the recent past.
+// RecentTasks is how many finished tasks the event stream starts with.
+const RecentTasks = 200
+
+// Update is one step of the event stream. Rig, Seats and Inbox are whole; Tasks and Log hold
+// what is new. The stream starts with the Backlog: the unfinished tasks and the recent past.
 type Update struct {
-	First bool          `json:"first"`
-	Rig   RigInfo       `json:"rig"`
-	Seats []SeatInfo    `json:"seats"`
-	Inbox []rig.Item    `json:"inbox"`
-	Tasks []rig.Summary `json:"tasks"`
-	Log   []rig.Entry   `json:"log"`
+	Backlog bool          `json:"backlog"`
+	First   bool          `json:"first"`
+	Rig     RigInfo       `json:"rig"`
+	Seats   []SeatInfo    `json:"seats"`
+	Inbox   []rig.Item    `json:"inbox"`
+	Tasks   []rig.Summary `json:"tasks"`
+	Log     []rig.Entry   `json:"log"`
 }
 
 // Stopped is `rig down`. The daemon's own processes end just after it is sent.

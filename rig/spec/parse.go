@@ -21,7 +21,7 @@ const (
 )
 
 func topKeys() []string {
-	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout")
+	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout notify")
 }
 
 // parser collects problems instead of stopping at one, so that a file is fixed in one go.
@@ -80,6 +80,7 @@ func (p *parser) spec(root *yaml.Node) rig.Spec {
 		CheckJobs:     p.number(f["check_jobs"], maxCheckJobs),
 		CheckTimeout:  p.duration(f["check_timeout"]),
 		CommitTimeout: p.duration(f["commit_timeout"]),
+		Notify:        p.text(f["notify"], checkShell),
 	}
 }
 

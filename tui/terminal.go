@@ -1,0 +1,159 @@
+package tui
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+
+	"rig/rig/api"
+)
+
+// leaveKey comes back from a seat, whether it is inside the dashboard or in its own session.
+const leaveKey = "ctrl+q"
+
+// terminal is a tmux client of a seat's session, on a pty, drawn inside the output pane.
+type terminal struct {
+	seat   string
+	client *exec.Cmd
+	pty    *os.File
+	// drawing is set while the model has yet to be told of new output.
+	drawing atomic.Bool
+
+	mu       sync.Mutex
+	emulator *vt.Emulator
+}
+
+func (m *model) typeInto(seat string) tea.Cmd {
+	return call(m, api.Locate, seat, func(m *model, session api.Session, err error) tea.Cmd {
+		if err != nil {
+			return m.tell("", err)
+		}
+		client := m.Embed(session)
+		m.terminal.close()
+		m.seats.pinned = seat
+		m.show(&m.output, true)
+		// On a small screen a program needs all the room that there is.
+		m.zoomed = m.zoomed || m.width < wideScreen
+		width, height := m.tabBox().inner()
+		t := &terminal{seat: seat, client: client, emulator: vt.NewEmulator(width, height)}
+		if t.pty, err = pty.StartWithSize(client, size(width, height)); err != nil {
+			return m.tell("", err)
+		}
+		m.terminal = t
+		go func() { _, _ = io.Copy(t.pty, t.emulator) }() // keys, and the emulator's replies
+		return func() tea.Msg { return t.pump(m.send) }
+	})
+}
+
+func size(width, height int) *pty.Winsize {
+	return &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}
+}
+
+// pump feeds the emulator until the client ends.
+func (t *terminal) pump(send func(tea.Msg)) tea.Msg {
+	buffer := make([]byte, 32<<10)
+	for {
+		n, err := t.pty.Read(buffer)
+		if err != nil {
+			break
+		}
+		t.mu.Lock()
+		_, _ = t.emulator.Write(buffer[:n]) // it takes any bytes
+		t.mu.Unlock()
+		if !t.drawing.Swap(true) {
+			go send(change(func(*model) tea.Cmd {
+				t.drawing.Store(false)
+				return nil
+			}))
+		}
+	}
+	_ = t.client.Wait()
+	_ = t.pty.Close()
+	if keys, ok := t.emulator.InputPipe().(io.Closer); ok {
+		_ = keys.Close()
+	}
+	return change(func(m *model) tea.Cmd {
+		if m.terminal == t {
+			m.leaveTerminal()
+		}
+		return nil
+	})
+}
+
+func (m *model) leaveTerminal() {
+	m.terminal.close()
+	m.terminal, m.focus, m.zoomed = nil, &m.seats, false
+}
+
+// close ends the client, which leaves the seat as it is.
+func (t *terminal) close() {
+	if t != nil {
+		_ = t.client.Process.Kill()
+	}
+}
+
+func (t *terminal) input(m *model, msg tea.Msg) tea.Cmd {
+	if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == leaveKey {
+		m.leaveTerminal()
+		return nil
+	}
+	b := m.tabBox()
+	inside := func(mouse tea.Mouse) uv.Mouse {
+		return uv.Mouse{X: clamp(mouse.X-b.x-1, b.width-borders), Y: clamp(mouse.Y-b.y-1, b.height-borders), Button: mouse.Button, Mod: mouse.Mod}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		switch {
+		case msg.String() == "shift+enter":
+			t.emulator.SendText("\n")
+		case msg.Text != "":
+			t.emulator.SendText(msg.Text)
+		default:
+			t.emulator.SendKey(uv.KeyPressEvent{Code: msg.Code, Mod: msg.Mod})
+		}
+	case tea.PasteMsg:
+		t.emulator.Paste(msg.Content)
+	case tea.MouseWheelMsg:
+		t.emulator.SendMouse(uv.MouseWheelEvent(inside(msg.Mouse())))
+	case tea.MouseClickMsg:
+		t.emulator.SendMouse(uv.MouseClickEvent(inside(msg.Mouse())))
+	case tea.MouseReleaseMsg:
+		t.emulator.SendMouse(uv.MouseReleaseEvent(inside(msg.Mouse())))
+	}
+	return nil
+}
+
+func (t *terminal) resize(width, height int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.emulator.Width() != width || t.emulator.Height() != height {
+		t.emulator.Resize(width, height)
+		_ = pty.Setsize(t.pty, size(width, height)) // it fails only for a client that has ended
+	}
+}
+
+func (t *terminal) rows() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return newScreen(api.Screen{Rows: strings.Split(t.emulator.Render(), "\n")}).rows
+}
+
+func (t *terminal) cursor(x, y int) *tea.Cursor {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.emulator.CursorHidden() {
+		return nil
+	}
+	at := t.emulator.CursorPosition()
+	return tea.NewCursor(x+at.X, y+at.Y)
+}
