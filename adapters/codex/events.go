@@ -28,6 +28,8 @@ func (s *session) notified(ctx context.Context, rpc *client, f frame) {
 		}
 	case "thread/started":
 		if s.ready && n.Thread.ID != s.thread && n.Thread.Source == "user" && !n.Thread.Ephemeral {
+			s.moving++
+			s.report()
 			go s.follow(ctx, n.Thread.ID)
 		}
 	}
@@ -113,6 +115,8 @@ func resetOf(windows ...window) (reset time.Time) {
 func (s *session) report() {
 	switch {
 	case !s.ready:
+	case s.moving > 0:
+		s.host.Report(rig.SeatStarting, "a new conversation")
 	case len(s.status.Flags) > 0:
 		s.host.Report(rig.SeatNeedsInput, cmp.Or(s.question, "a question"))
 	case s.status.active() || s.turn != "":

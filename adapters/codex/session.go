@@ -43,6 +43,7 @@ type session struct {
 	thread   string
 	sandbox  json.RawMessage // the seat's policy, as the server resolved it
 	followed bool            // the thread is one that a person opened, with their own permissions
+	moving   int             // how many such threads rig has yet to join; mail would go to one that nobody sees
 	ready    bool
 	status   threadStatus
 	turn     string
@@ -173,9 +174,6 @@ func (s *session) open(ctx context.Context, mayStart bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.thread, s.sandbox = reply.Thread.ID, reply.Sandbox
-	if s.status.Type == "" { // else a notification is newer
-		s.status = reply.Thread.Status
-	}
 	s.host.Remember(adapters.Memo{Conversation: s.thread})
 	return nil
 }
@@ -189,6 +187,11 @@ func (s *session) join(ctx context.Context, id string) (reply threadReply, err e
 	s.thread, s.status, s.turn = id, threadStatus{}, ""
 	s.mu.Unlock()
 	err = s.rpc.call(ctx, "thread/resume", threadParams{ThreadID: id, ExcludeTurns: true, Model: s.launch.Seat.Model}, &reply)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.status.Type == "" { // else a notification is newer
+		s.status = reply.Thread.Status
+	}
 	return reply, err
 }
 
@@ -203,6 +206,9 @@ func (s *session) follow(ctx context.Context, id string) {
 	if err == nil {
 		_, err = s.join(ctx, id)
 	}
+	if err == nil {
+		err = s.findTurn(ctx)
+	}
 	if err != nil {
 		s.host.Fail(err)
 		return
@@ -210,7 +216,7 @@ func (s *session) follow(ctx context.Context, id string) {
 	s.host.Remember(adapters.Memo{Conversation: id})
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.followed = true
+	s.followed, s.moving = true, s.moving-1
 	s.report()
 }
 

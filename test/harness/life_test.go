@@ -1,0 +1,152 @@
+package harness_test
+
+import (
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"rig/rig"
+	"rig/test/model"
+	"rig/test/sandbox"
+)
+
+func TestUntrustedFolderWaitsForTheUser(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	s.install(claude, sandbox.Untrusted)
+	s.InitRepo(map[string]string{"rig.yaml": "seats:\n  solo: {harness: claude, role: none}\n"})
+	contains(t, "rig up", s.Rig("up", "-d"), "solo: needs you", "trust this repository", "rig attach solo")
+	contains(t, "the inbox", s.AwaitItem(rig.NeedInput).Text, "trust this repository")
+	if told := s.tell("solo", "sent-before-trust"); told.State.Taken() {
+		t.Errorf("behind the dialog: %s", told)
+	}
+	pane := s.Pane("solo")
+	contains(t, "the screen", s.Screen(pane), "❯ No")
+	s.press(pane, "Down", "Yes to be chosen", func() bool { return strings.Contains(s.Screen(pane), "❯ Yes") })
+	s.Tmux("send-keys", "-t", pane, "Enter")
+	s.heard("sent-before-trust", 0)
+	s.Await("an empty inbox", func() bool { return len(s.Inbox()) == 0 })
+}
+
+func TestLoggedOutThenTheDefaultTeam(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	s.InitRepo(map[string]string{"Makefile": "test:\n\ttrue\n"})
+	s.install(claude, sandbox.LoggedOut)
+	s.install(codex, sandbox.LoggedOut, sandbox.Untrusted)
+	result := s.Try("up", "-d")
+	if result.Exit != 1 {
+		t.Errorf("rig up exited %d", result.Exit)
+	}
+	contains(t, "rig up", result.Stdout, "No rig.yaml", "owner (codex), checker (claude)", "make test",
+		"Codex is not logged in. Run `codex login`, then `rig up`.", "Claude Code is not logged in. Run `claude auth login`, then `rig up`.")
+
+	s.install(claude)
+	s.install(codex, sandbox.Untrusted)
+	configured := s.Read(filepath.Join(s.Home, ".codex", "config.toml"))
+	contains(t, "rig up", s.Rig("up", "-d"), "owner: ready", "checker: ready")
+	s.ask("owner", "hello-owner")
+	s.ask("checker", "hello-checker")
+	s.AwaitScreen(s.Pane("owner"), "hello-owner")
+	lacks(t, "Codex's configuration", strings.TrimPrefix(s.Read(filepath.Join(s.Home, ".codex", "config.toml")), configured), "trust")
+	if items := s.Inbox(); len(items) > 0 {
+		t.Errorf("the inbox holds %+v", items)
+	}
+}
+
+func TestSeatsOutliveTheDaemonAndItsTroubles(t *testing.T) {
+	onBoth(t, func(t *testing.T, h harness) {
+		s := newStage(t)
+		s.install(h, sandbox.Subscription)
+		s.Up(s.soloRig(h, "", ""))
+		before := s.Seat("owner")
+
+		// The daemon is killed in mid-turn.
+		thinking := make(chan struct{})
+		s.on("Implement T1", model.WriteFile(before.Dir+"/b.txt", "b\n").After(thinking), submit("Add b"))
+		s.Rig("send", "Add b")
+		s.heard("Implement T1", 0)
+		before = s.AwaitSeat("owner", rig.SeatWorking)
+		s.killDaemon()
+		if after := s.AwaitSeat("owner", rig.SeatWorking); after.PID != before.PID {
+			t.Errorf("the seat was %+v and is %+v", before, after)
+		}
+		close(thinking)
+		s.AwaitTask("T1", rig.Ready)
+		s.rest("owner")
+
+		// And again, in a turn that is then interrupted: by rig, which has to find it, or by a key, which it has to notice.
+		s.on("Implement T2", model.Say("").After(make(chan struct{})))
+		s.Rig("send", "Add c")
+		s.heard("Implement T2", 0)
+		s.AwaitSeat("owner", rig.SeatWorking)
+		s.killDaemon()
+		s.AwaitSeat("owner", rig.SeatWorking)
+		if h.name == claude.name {
+			s.Tmux("send-keys", "-t", s.Pane("owner"), "Escape")
+			s.AwaitItem(rig.NeedResume)
+		}
+		s.Rig("cancel", "T2")
+		s.rest("owner")
+
+		s.down()
+		s.Rig("up", "-d")
+		if briefs := strings.Count(said(s.ask("owner", "after-the-restart")), "Implement T2"); briefs != 1 {
+			t.Errorf("the resumed conversation holds its brief %d times", briefs)
+		}
+
+		// A lapsed login.
+		s.on("a-lapsed-login", model.Fail(http.StatusUnauthorized))
+		s.tell("owner", "a-lapsed-login")
+		contains(t, "the inbox", s.AwaitItem(rig.NeedLogin).Text, "not logged in")
+		s.Rig("up", "-d")
+
+		// A usage limit that soon lifts.
+		var spent atomic.Bool
+		s.act("Implement T3", func(r model.Request) model.Step {
+			if !spent.Swap(true) {
+				return model.UsageLimit(time.Now().Add(6 * time.Second))
+			}
+			return model.Sequence(r, model.WriteFile(before.Dir+"/d.txt", "d\n"), submit("Add d"))
+		})
+		s.Rig("send", "Add d")
+		s.AwaitTask("T3", rig.Ready)
+		contains(t, "the log", s.Rig("log"), "at its usage limit")
+
+		// One that lasts.
+		reset := time.Now().Add(3 * time.Hour).Truncate(time.Minute)
+		s.on("Implement T4", model.UsageLimit(reset))
+		s.Rig("send", "Add e")
+		seat := s.AwaitSeat("owner", rig.SeatLimited)
+		contains(t, "the inbox", s.AwaitItem(rig.NeedLimit).Text, reset.Format("Mon 15:04"))
+		if told := s.tell("owner", "sent-at-the-limit"); told.State.Taken() || seat.Task.String() != "T4" {
+			t.Errorf("at the limit: %s, %+v", told, seat)
+		}
+	})
+}
+
+// killDaemon returns once its parent has started another.
+func (s *stage) killDaemon() {
+	s.t.Helper()
+	daemon := func() int {
+		for _, p := range s.Processes() {
+			if slices.Contains(p.Argv, "daemon") && slices.Contains(p.Argv, "--serve") {
+				return p.PID
+			}
+		}
+		return 0
+	}
+	old := daemon()
+	if old == 0 {
+		s.t.Fatal("no daemon is running")
+	}
+	if err := syscall.Kill(old, syscall.SIGKILL); err != nil {
+		s.t.Fatal(err)
+	}
+	s.Await("a new daemon", func() bool { now := daemon(); return now != 0 && now != old })
+}
