@@ -110,7 +110,7 @@ func (m *model) View() tea.View {
 		return view
 	}
 	lines := make([]string, m.height)
-	lines[0], lines[1], lines[m.height-1] = m.header(), m.banner(), m.footer()
+	lines[0], lines[1], lines[m.height-1] = m.header(), fit(m.banner(), m.width), m.footer()
 	for _, b := range m.boxes() {
 		width, height := b.inner()
 		title, rows := b.pane.draw(m, width, height)

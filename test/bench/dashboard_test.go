@@ -1,0 +1,149 @@
+package bench
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+
+	"rig/test/sandbox"
+	"rig/test/user"
+)
+
+const columns, rows = 200, 50
+
+// viewer is a terminal with the dashboard in it.
+type viewer struct {
+	b        *testing.B
+	cmd      *exec.Cmd
+	pty      *os.File
+	emulator *vt.Emulator
+	output   chan chunk
+}
+
+type chunk struct {
+	data []byte
+	at   time.Time
+}
+
+func open(b *testing.B, u *user.User) *viewer {
+	v := &viewer{b: b, cmd: u.Command("rig", "tui"), emulator: vt.NewEmulator(columns, rows), output: make(chan chunk, 1<<12)}
+	var err error
+	if v.pty, err = pty.StartWithSize(v.cmd, &pty.Winsize{Cols: columns, Rows: rows}); err != nil {
+		b.Fatal(err)
+	}
+	go func() { _, _ = io.Copy(v.pty, v.emulator) }()
+	go func() {
+		for {
+			data := make([]byte, 32<<10)
+			n, err := v.pty.Read(data)
+			if err != nil {
+				return
+			}
+			v.output <- chunk{data[:n], time.Now()}
+		}
+	}()
+	b.Cleanup(v.close)
+	return v
+}
+
+func (v *viewer) close() {
+	_ = v.cmd.Process.Kill()
+	_ = v.cmd.Wait()
+	_ = v.pty.Close()
+}
+
+// await returns when the bytes arrived that put text on the screen, so that the emulator's own time does not count.
+func (v *viewer) await(text string) (arrived time.Time) {
+	for timeout := time.After(sandbox.Patience); arrived.IsZero() || !strings.Contains(v.emulator.String(), text); {
+		select {
+		case c := <-v.output:
+			_, _ = v.emulator.Write(c.data)
+			arrived = c.at
+		case <-timeout:
+			v.b.Fatalf("no %q in\n%s", text, v.emulator.String())
+		}
+	}
+	return arrived
+}
+
+// press times one key, after a pause as short as a held key's.
+func (v *viewer) press(key, shows string) time.Duration {
+	<-time.After(30 * time.Millisecond)
+	began := time.Now()
+	fmt.Fprint(v.pty, key)
+	return v.await(shows).Sub(began)
+}
+
+// upAndDown presses j and k in turn, between two rows that show as first and second.
+func (v *viewer) upAndDown(b *testing.B, first, second string) {
+	down := false
+	measure(b, func() time.Duration {
+		if down = !down; down {
+			return v.press("j", second)
+		}
+		return v.press("k", first)
+	})
+}
+
+func BenchmarkDashboard(b *testing.B) {
+	for _, tasks := range []int{10, 10_000} {
+		b.Run(fmt.Sprint("tasks=", tasks), func(b *testing.B) {
+			u := user.New(b)
+			u.Up(inert)
+			fill(b, u, tasks)
+			b.Run("first frame", func(b *testing.B) {
+				measure(b, func() time.Duration {
+					began, v := time.Now(), open(b, u)
+					defer v.close()
+					return v.await("▸T1 ").Sub(began)
+				})
+			})
+			b.Run("key", func(b *testing.B) {
+				v := open(b, u)
+				v.await(fmt.Sprint("1 of ", tasks, " "))
+				v.upAndDown(b, "▸T1 ", "▸T2 ")
+			})
+		})
+	}
+	b.Run("key in a diff of 20000 lines", func(b *testing.B) {
+		u := user.New(b)
+		u.Up(u.Pair(`seq 1 20000 | sed 's/$/ is the number of this line/' > big.txt; submit`, user.Approver, ""))
+		u.Rig("wait", u.Rig("send", "a task"))
+		v := open(b, u)
+		v.await("▸T1 ")
+		v.press("3", "candidate")
+		v.press("G", "▸20000 ")
+		v.press("k", "▸19999 ")
+		v.upAndDown(b, "▸19999 ", "▸20000 ")
+	})
+	b.Run("seat output", func(b *testing.B) {
+		u := user.New(b)
+		lines := u.Fifo("lines")
+		u.Up(`seats: {a: {role: none, harness: script, command: 'echo up; exec cat "$HOME/lines"'}}`)
+		v := open(b, u)
+		v.await("│up")
+		n := 0
+		measure(b, func() time.Duration {
+			n++
+			<-time.After(30 * time.Millisecond) // so that each line stands alone
+			began := time.Now()
+			fmt.Fprintf(lines, "line %d.\n", n)
+			return v.await(fmt.Sprintf("line %d.", n)).Sub(began)
+		})
+	})
+	b.Run("key during a flood", func(b *testing.B) {
+		u := user.New(b)
+		u.Up(strings.Replace(inert, "exec sleep 1000000, count: 5", "exec seq 1 1000000000000", 1))
+		fill(b, u, 2)
+		v := open(b, u)
+		v.await("▸T1 ")
+		v.upAndDown(b, "▸T1 ", "▸T2 ")
+	})
+}
