@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -14,6 +16,14 @@ import (
 
 // fetchTimeout is how long a pane gets to ask for its program.
 const fetchTimeout = 20 * time.Second
+
+// The launcher has to exec on its first thread. From any other, Linux shows the
+// process as dead for a moment, and its seat would be taken to have exited.
+func init() {
+	if len(os.Args) > 2 && os.Args[1] == "seat" && os.Args[2] == "launch" {
+		runtime.LockOSThread()
+	}
+}
 
 // Program is what a pane becomes.
 type Program struct {

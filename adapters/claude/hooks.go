@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,13 @@ const inboxVar = "CLAUDE_CODE_MESSAGING_SOCKET"
 
 // blockRepeat keeps a second copy of a message from the model.
 const blockRepeat = `{"decision":"block","reason":"rig has delivered this message already."}`
+
+// backgroundTime bounds the wait for what a turn has left running: a test ends, and
+// starts the next turn by itself, but a server would hold up the seat's work for good.
+const backgroundTime = 10 * time.Minute
+
+// finishingTools are those after which a turn is waiting for nothing of its own.
+var finishingTools = []string{"mcp__rig__submit", "mcp__rig__verdict", "mcp__rig__ask", "mcp__rig__blocked"}
 
 type hookName string
 
@@ -100,6 +108,7 @@ func (s *session) Hook(payload []byte, env proc.Env) (string, error) {
 		s.emit(adapters.ToolStarted, h.action())
 	case hookPostTool, hookToolFailure:
 		s.question = ""
+		s.handedIn = s.handedIn || h.Name == hookPostTool && slices.Contains(finishingTools, h.Tool)
 		s.emit(adapters.ToolCompleted, h.action())
 	case hookPermission:
 		s.question = h.action()
@@ -111,7 +120,9 @@ func (s *session) Hook(payload []byte, env proc.Env) (string, error) {
 	case hookStop:
 		s.emit(adapters.MessageCompleted, h.LastMessage)
 		s.ended(adapters.RunCompleted, adapters.Data{})
-		s.background = len(h.Background) > 0
+		if s.background = (time.Time{}); len(h.Background) > 0 && !s.handedIn {
+			s.background = time.Now().Add(backgroundTime)
+		}
 	case hookStopFailure:
 		s.failed(h)
 	}
@@ -125,8 +136,8 @@ func (s *session) prompted(h hookCall) string {
 	if id != 0 && id == s.lastReceipt {
 		return blockRepeat
 	}
-	s.turn, s.ending, s.background, s.question = cmp.Or(h.PromptID, h.SessionID), nil, false, ""
-	s.turnBegan = time.Now()
+	s.turn, s.turnBegan, s.ending, s.question = cmp.Or(h.PromptID, h.SessionID), time.Now(), nil, ""
+	s.handedIn, s.background = false, time.Time{}
 	s.emit(adapters.RunStarted, "")
 	s.report()
 	if id != 0 {

@@ -48,7 +48,8 @@ type session struct {
 	turn                   string // the prompt under way, until its end has been emitted
 	turnBegan              time.Time
 	ending                 *adapters.Event // how that turn ended, by its hook
-	background             bool            // the turn has stopped, but its commands or agents go on
+	handedIn               bool            // the turn has called a tool that finishes an assignment
+	background             time.Time       // until when the commands or agents that a turn has left running count as work
 	question               string
 	lastReceipt            int64
 	silence                *time.Timer
@@ -161,6 +162,8 @@ func (s *session) Typing(ctx context.Context) bool {
 func (s *session) Interrupt(ctx context.Context) error {
 	s.mu.Lock()
 	running := s.turn != "" && s.ending == nil || s.status.Status == statusBusy
+	s.background = time.Time{}
+	s.report()
 	s.mu.Unlock()
 	if !running {
 		return nil

@@ -103,27 +103,32 @@ func (s *session) report() {
 	case s.turn != "":
 		s.host.Report(rig.SeatWorking, "")
 		if s.status.Status != "" {
-			s.awaitEnding()
+			s.reportAfter(interruptAfter, s.noteInterrupt)
 		}
-	case s.background && s.status.Status != statusIdle:
+	case time.Now().Before(s.background) && s.status.Status != statusIdle:
 		s.host.Report(rig.SeatWorking, "in the background")
+		s.reportAfter(time.Until(s.background), s.readStatus)
 	default:
 		s.host.Report(rig.SeatIdle, "")
 	}
 }
 
-func (s *session) awaitEnding() {
+// reportAfter calls look and reports again, unless another report comes first.
+func (s *session) reportAfter(wait time.Duration, look func()) {
 	var timer *time.Timer
-	timer = time.AfterFunc(interruptAfter, func() {
+	timer = time.AfterFunc(wait, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.silence != timer {
-			return
+		if s.silence == timer {
+			look()
+			s.report()
 		}
-		if s.readStatus(); s.status.Status != statusBusy && s.status.Status != statusWaiting {
-			s.ended(adapters.RunInterrupted, adapters.Data{})
-		}
-		s.report()
 	})
 	s.silence = timer
+}
+
+func (s *session) noteInterrupt() {
+	if s.readStatus(); s.status.Status != statusBusy && s.status.Status != statusWaiting {
+		s.ended(adapters.RunInterrupted, adapters.Data{})
+	}
 }

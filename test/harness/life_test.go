@@ -150,3 +150,34 @@ func (s *stage) killDaemon() {
 	}
 	s.Await("a new daemon", func() bool { now := daemon(); return now != 0 && now != old })
 }
+
+func TestAServerLeftRunningHoldsNothingUp(t *testing.T) {
+	onBoth(t, func(t *testing.T, h harness) {
+		s := newStage(t)
+		s.install(h)
+		s.Up(s.soloRig(h, "allow: [sleep]", "checks: ['! grep -q wrong a.txt']"))
+		file := s.Seat("owner").Dir + "/a.txt"
+		serving := func() bool {
+			return slices.ContainsFunc(s.Processes(), func(p sandbox.Process) bool { return slices.Equal(p.Argv, []string{"sleep", "987654"}) })
+		}
+
+		s.on("Implement T1", model.Background("sleep 987654"), model.WriteFile(file, "wrong\n"), submit("Change a"))
+		s.on("Fix T1", model.WriteFile(file, "right\n"), submit("Change a"))
+		s.Rig("send", "Change a")
+		s.AwaitTask("T1", rig.Ready)
+		s.Await("the server", serving)
+
+		s.on("Implement T2", model.Background("sleep 987655"))
+		s.Rig("send", "Change it again")
+		s.heard("Implement T2", 1)
+		if serving() {
+			t.Error("the last task's server runs on in the next task's worktree")
+		}
+		// Claude Code goes on by itself when the command ends, so until it has submitted it is left to wait.
+		if h.name == claude.name {
+			s.Await("the seat to work in the background", func() bool { return s.Seat("owner").Detail == "in the background" })
+		}
+		s.Rig("cancel", "T2")
+		s.rest("owner")
+	})
+}

@@ -102,13 +102,13 @@ func TestAccess(t *testing.T) {
 		s.install(h)
 		s.WithGo()
 		s.Env = s.Env.Without("GOCACHE", "GOMODCACHE") // as on a machine where go has never run
-		network := ""
+		keys := ", access: read"
 		if h.name == codex.name {
-			network = ", network: true"
+			keys = ", network: true"
 		}
 		s.InitRepo(map[string]string{
 			"rig.yaml": fmt.Sprintf("seats:\n  owner: {harness: %s, allow: [git tag]}\n  checker: {harness: %[1]s, access: read}\n"+
-				"  free: {harness: %[1]s, role: none%s}\nchecks: [go build ./...]\n", h.name, network),
+				"  free: {harness: %[1]s, role: none%s}\nchecks: [go build ./...]\n", h.name, keys),
 			"go.mod": "module tiny\n", "tiny.go": "package tiny\n",
 		})
 		s.Rig("up", "-d")
@@ -134,7 +134,12 @@ func TestAccess(t *testing.T) {
 			t.Errorf("a reading seat has written:\n%s", status)
 		}
 
-		if h.name == codex.name {
+		if h.name == claude.name {
+			s.ask("free", "edit-a-file", model.WriteFile(s.Seat("free").Dir+"/edit.txt", "x\n"))
+			if exists(s.Seat("free").Dir + "/edit.txt") {
+				t.Error("a reading seat that may prompt has written")
+			}
+		} else {
 			site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "the-site-answers") }))
 			defer site.Close()
 			fetch := model.Shell(fmt.Sprintf(`node -e 'fetch(%q).then(r => r.text()).then(console.log)'`, site.URL))

@@ -84,6 +84,10 @@ func (anthropic) shell(_ Request, command string, escalate bool) call {
 	return call{name: "Bash", input: encode(object{"command": command, "timeout": commandLimit.Milliseconds()})}
 }
 
+func (anthropic) background(_ Request, command string) call {
+	return call{name: "Bash", input: encode(object{"command": command, "run_in_background": true})}
+}
+
 func (anthropic) writeFile(_ Request, path, content string) call {
 	write := call{name: "Write", input: encode(object{"file_path": path, "content": content})}
 	if _, err := os.Stat(path); err != nil {

@@ -110,6 +110,10 @@ func (openai) shell(r Request, command string, escalate bool) call {
 	return script(fmt.Sprintf(shellScript, encode(args), codexYield))
 }
 
+func (openai) background(r Request, command string) call {
+	return reach(r, call{name: "exec_command", input: encode(object{"cmd": command, "yield_time_ms": 1})})
+}
+
 var stillRunning = regexp.MustCompile(`(?m)^Process running with session ID (\d+)$`)
 
 // pollCommand is shellScript's loop for a model that has no JavaScript tool.

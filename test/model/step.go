@@ -35,6 +35,11 @@ func Escalate(command string) Step {
 	return Step{action: func(d dialect, r Request) call { return d.shell(r, command, true) }}
 }
 
+// Background starts a command, such as a server, and leaves it running.
+func Background(command string) Step {
+	return Step{action: func(d dialect, r Request) call { return d.background(r, command) }}
+}
+
 // WriteFile creates or replaces a file with the harness's own edit tool. The path
 // is absolute. Codex adds a final newline to content that lacks one.
 func WriteFile(path, content string) Step {
