@@ -100,7 +100,7 @@ func (c checkout) clean(ctx context.Context, keep pathSet) error {
 	var left []string
 	for range cleanRounds {
 		// It fails on what it may not remove, which the listing then names.
-		if err := c.run(ctx, args...); err != nil && !exited(err, 1) {
+		if err := c.run(ctx, args...); err != nil && !saidNo(err) {
 			return err
 		}
 		l, err := c.files(ctx)

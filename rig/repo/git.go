@@ -114,7 +114,7 @@ func splitRecords(out string) []string {
 // holds asks a question that git answers with exit code 0 or 1.
 func (g git) holds(ctx context.Context, args ...string) (bool, error) {
 	err := g.run(ctx, args...)
-	if exited(err, 1) {
+	if saidNo(err) {
 		return false, nil
 	}
 	return err == nil, err
@@ -133,7 +133,7 @@ func (g git) job(ctx context.Context, limit time.Duration, args ...string) (proc
 
 func (g git) resolve(ctx context.Context, rev string) (commit string, ok bool, err error) {
 	commit, err = g.line(ctx, "rev-parse", "-q", "--verify", "--end-of-options", rev+"^{commit}")
-	if exited(err, 1) {
+	if saidNo(err) {
 		return "", false, nil
 	}
 	return commit, err == nil, err
@@ -172,9 +172,10 @@ func (g git) commitTree(ctx context.Context, message, tree, parent string) (stri
 	return g.asRig().line(ctx, args...)
 }
 
-func exited(err error, code int) bool {
+// saidNo tells exit code 1, by which git answers a question, from a failure.
+func saidNo(err error) bool {
 	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && exit.ExitCode() == code
+	return ok && exit.ExitCode() == 1
 }
 
 // revisions refuses names that git would take for options. Not every command honours --end-of-options.

@@ -62,7 +62,7 @@ func (r *Repo) Preflight(ctx context.Context) error {
 // CurrentBranch returns the branch that the user has checked out.
 func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
 	ref, err := r.git.line(ctx, "symbolic-ref", "-q", "HEAD")
-	if exited(err, 1) {
+	if saidNo(err) {
 		return "", errors.New("HEAD is detached, so there is no branch to land on: check out a branch, or set `branch:` in rig.yaml")
 	}
 	return strings.TrimPrefix(ref, "refs/heads/"), err

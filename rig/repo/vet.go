@@ -121,7 +121,7 @@ func (c checkout) vetSubmodules(ctx context.Context, tree string, changed []entr
 	var declared []string
 	if exists(c.dir, ".gitmodules") {
 		settings, err := c.list(ctx, "config", "--blob", tree+":.gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`)
-		if err != nil && !exited(err, 1) {
+		if err != nil && !saidNo(err) {
 			return err
 		}
 		for _, setting := range settings {
