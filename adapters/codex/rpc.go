@@ -8,11 +8,14 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"rig/proc"
 )
 
 const (
@@ -20,6 +23,8 @@ const (
 	maxFrame = 64 << 20
 	// callTimeout covers a thread's start, which waits for every MCP server of the user's.
 	callTimeout = 2 * time.Minute
+
+	loadTries, loadPause = 4, 250 * time.Millisecond
 )
 
 var errClosed = errors.New("Codex's app server has closed its socket")
@@ -89,8 +94,18 @@ func (c *client) send(f frame) error {
 	return wsjson.Write(ctx, c.conn, f)
 }
 
-// call makes a request, and decodes its answer into result unless that is nil.
+// call makes a request, and decodes its answer into result unless that is nil. A server that has
+// only just started at times fails to load its configuration, before it has done anything.
 func (c *client) call(ctx context.Context, method string, params, result any) error {
+	for tries := 1; ; tries++ {
+		err := c.callOnce(ctx, method, params, result)
+		if err == nil || tries == loadTries || !strings.Contains(err.Error(), "failed to load configuration") || !proc.Pause(ctx, loadPause) {
+			return err
+		}
+	}
+}
+
+func (c *client) callOnce(ctx context.Context, method string, params, result any) error {
 	raw, err := json.Marshal(params)
 	if err != nil {
 		return err
