@@ -87,6 +87,12 @@ func (s Server) create(ctx context.Context, p Program) (string, error) {
 		set("status-right", " #{prefix} d leaves it running "))
 }
 
+// Exists reports whether the pane is still there, if only with its last screen.
+func (p Pane) Exists(ctx context.Context) bool {
+	_, err := p.run(ctx, command{"has-session", "-t", p.target()})
+	return err == nil
+}
+
 // Kill ends a session.
 func (s Server) Kill(ctx context.Context, session string) error {
 	_, err := s.run(ctx, nil, command{"kill-session", "-t", "=" + session})

@@ -15,6 +15,8 @@ const (
 	frames = "│┃| "
 	// dialogRows is how far above the cursor a dialog's choices are looked for.
 	dialogRows = 8
+	// asking is the one obstacle that needs the user, who may not have seen it.
+	asking = "its program is asking a question"
 )
 
 // obstacle says why nothing may be typed into this screen, or "". It cannot know
@@ -25,7 +27,7 @@ func obstacle(screen tmux.Screen, known string) string {
 	case screen.CopyMode:
 		return "its pane is in copy mode"
 	case asks(screen, before):
-		return "its program is asking a question"
+		return asking
 	case after != "" || before != "" && before != known && !emptyPrompt(before):
 		return "there is unsent text on its input line"
 	}
@@ -56,14 +58,32 @@ func aroundCursor(screen tmux.Screen) (before, after string) {
 // word that ends like a prompt is its last.
 func emptyPrompt(line string) bool {
 	words := strings.Fields(line)
-	return slices.IndexFunc(words, func(word string) bool { return strings.TrimRight(word, promptEnds) != word }) == len(words)-1
+	return slices.IndexFunc(words, endsLikePrompt) == len(words)-1
+}
+
+func endsLikePrompt(word string) bool { return strings.TrimRight(word, promptEnds) != word }
+
+// drafted reports whether line is a prompt with other words after it.
+func drafted(line string) bool {
+	return !endsLikePrompt(line) && slices.ContainsFunc(strings.Fields(line), endsLikePrompt)
+}
+
+// barePrompt returns the input line if it can be taken for a prompt alone, or "". Someone
+// may have typed ahead, but a draft seldom leaves a space before the cursor, as prompts do.
+func barePrompt(screen tmux.Screen) string {
+	before, _ := aroundCursor(screen)
+	screen.CursorX = max(screen.CursorX-1, 0)
+	if shorter, _ := aroundCursor(screen); drafted(before) || shorter != before && !endsLikePrompt(before) {
+		return ""
+	}
+	return before
 }
 
 // asks reports whether a question or a numbered menu has the focus.
 func asks(screen tmux.Screen, before string) bool {
 	rows := strings.Split(strings.ToLower(screen.Text()), "\n")
 	last := strings.TrimSpace(rows[len(rows)-1])
-	if strings.HasSuffix(before, "?") || strings.HasSuffix(before, ":") {
+	if (strings.HasSuffix(before, "?") || strings.HasSuffix(before, ":")) && !drafted(before) {
 		return true
 	}
 	if strings.HasSuffix(strings.TrimRight(last, "?:>)] "), "y/n") || strings.HasSuffix(strings.TrimRight(last, "?:>)] "), "yes/no") {
@@ -71,6 +91,6 @@ func asks(screen tmux.Screen, before string) bool {
 	}
 	return slices.ContainsFunc(rows[max(0, len(rows)-dialogRows):], func(row string) bool {
 		words := strings.Fields(strings.Trim(row, frames))
-		return len(words) > 2 && strings.Contains("❯›", words[0]) && strings.Trim(words[1], "0123456789") == "." && before != words[0]
+		return len(words) > 2 && (words[0] == "❯" || words[0] == "›") && strings.Trim(words[1], "0123456789") == "." && before != words[0]
 	})
 }

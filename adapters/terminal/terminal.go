@@ -24,6 +24,8 @@ const (
 	promptTime = 10 * time.Second
 	// A terminal has no event for "read", so it is looked at this often, for those bounded times.
 	drainPoll, promptPoll = 2 * time.Millisecond, 100 * time.Millisecond
+	// answerPoll is how often a question that holds up a message is looked at.
+	answerPoll = 500 * time.Millisecond
 )
 
 // Adapter is the terminal harness.
@@ -98,7 +100,7 @@ func (s *session) learnPrompt(ctx context.Context) {
 			continue
 		}
 		if screen, err := pane.Screen(ctx); err == nil {
-			if before, _ := aroundCursor(screen); before != "" {
+			if before := barePrompt(screen); before != "" {
 				s.mu.Lock()
 				s.prompt = before
 				s.mu.Unlock()
@@ -121,8 +123,23 @@ func (s *session) Obstacle(ctx context.Context) adapters.Obstacle {
 		return adapters.Obstacle{Reason: err.Error()}
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	return adapters.Obstacle{Reason: obstacle(screen, s.prompt)}
+	reason := obstacle(screen, s.prompt)
+	s.mu.Unlock()
+	if reason == asking {
+		s.host.Report(rig.SeatNeedsInput, asking)
+		go s.awaitAnswer(ctx)
+	}
+	return adapters.Obstacle{Reason: reason}
+}
+
+// awaitAnswer makes the seat idle again once its question is off the screen.
+func (s *session) awaitAnswer(ctx context.Context) {
+	for proc.Pause(ctx, answerPoll) {
+		if screen, err := s.host.Pane().Screen(ctx); err != nil || obstacle(screen, "") != asking {
+			s.host.Report(rig.SeatIdle, "")
+			return
+		}
+	}
 }
 
 // Room implements adapters.Narrow.

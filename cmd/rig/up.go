@@ -104,6 +104,9 @@ func (a *app) plan(ctx context.Context, file string) (home api.Home, p api.UpPar
 	if err != nil {
 		return home, p, err
 	}
+	if root := filepath.Dir(string(home)); strings.ContainsRune(root, os.PathListSeparator) {
+		return home, p, fmt.Errorf("rig's state folder %s has a colon in its path, so it cannot go on the seats' PATH. Point RIG_HOME at another folder.", root)
+	}
 	card, _ := home.Card()
 	// Run in a seat's worktree, it still means the user's checkout.
 	if state, err := filepath.EvalSymlinks(string(home)); err == nil && strings.HasPrefix(location.Top, state+"/") {
@@ -126,8 +129,18 @@ func (a *app) plan(ctx context.Context, file string) (home api.Home, p api.UpPar
 		p.SeatEnv[seat.Name] = seat.Env
 		err = cmp.Or(err, a.installed(seat))
 	}
-	p.Notes = describe(p.Spec, p.File)
+	p.Notes = append(describe(p.Spec, p.File), missingCopies(p.Spec, p.Checkout)...)
 	return home, p, err
+}
+
+// missingCopies warns of `copy:` paths that are not there. That is no error, since the file is shared and those are not.
+func missingCopies(s rig.Spec, checkout string) (notes []string) {
+	for _, path := range s.Copy {
+		if _, err := os.Lstat(filepath.Join(checkout, path)); err != nil && !strings.ContainsAny(path, "*?[") {
+			notes = append(notes, fmt.Sprintf("`copy:` names %s, which your checkout does not have, so the seats go without it.", path))
+		}
+	}
+	return notes
 }
 
 func (a *app) installed(seat rig.Seat) error {

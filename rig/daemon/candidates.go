@@ -137,7 +137,7 @@ func keepWork(ctx context.Context, git *repo.Repo, task rig.Task, base, tree str
 func (j job) land(ctx context.Context) (rig.Event, error) {
 	err := j.place.landing.Land(ctx, j.task.Branch, j.task.Base, j.task.Candidate)
 	if blocked, ok := errors.AsType[*repo.BlockedError](err); ok {
-		return rig.Obstructed{Effect: j.ID, Cause: blocked.Cause}, nil
+		return rig.Obstructed{Effect: j.ID, Cause: fmt.Sprintf("%s\nThe task stays ready for `rig land %s`.", blocked.Cause, j.task.ID)}, nil
 	}
 	if errors.Is(err, repo.ErrMoved) {
 		return rig.Moved{Effect: j.ID}, nil

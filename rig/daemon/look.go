@@ -117,6 +117,9 @@ func (d *Daemon) pane(name string) (tmux.Pane, error) {
 		return tmux.Pane{}, err
 	}
 	status := m.Status()
+	if status.State == rig.SeatExited && !status.Pane.Exists(d.life) {
+		return status.Pane, fmt.Errorf("%s has exited, and has no screen. See why with `rig inbox`, and start it again with `rig up`.", m.spec.Name)
+	}
 	if status.Pane.ID == "" {
 		return status.Pane, fmt.Errorf("%s has no screen yet: it is %s. See `rig ps`.", m.spec.Name, status.State)
 	}

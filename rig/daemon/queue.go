@@ -201,6 +201,10 @@ func (d *Daemon) tell(ctx context.Context, from api.Caller, p api.TellParams) (a
 			return false, err
 		case status.State == rig.SeatIdle:
 			told.Reason = status.Waiting
+		case status.State == rig.SeatNeedsInput:
+			told.Reason = fmt.Sprintf("it needs you (%s); see `rig attach %s`", status.Detail, told.Seat)
+		case status.State == rig.SeatExited:
+			told.Reason = "the seat has exited; `rig up` starts it again"
 		default:
 			told.Reason = "the seat is " + string(status.State)
 		}

@@ -68,6 +68,11 @@ func (d *Daemon) watch(ctx context.Context, from api.Caller, _ api.None, send fu
 }
 
 func (d *Daemon) log(ctx context.Context, _ api.Caller, p api.LogParams, send func([]rig.Entry) error) error {
+	if p.Task != 0 {
+		if _, err := d.lookUp(p.Task); err != nil {
+			return err
+		}
+	}
 	entries, err := d.store.Log(p.Task, 0, p.Limit)
 	for seq := int64(0); err == nil; {
 		if err := send(entries); err != nil || !p.Follow {

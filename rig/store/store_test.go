@@ -1,0 +1,136 @@
+package store
+
+import (
+	"bytes"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rig/rig"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// database makes a file from SQL, without this package's help.
+func database(t *testing.T, script string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "rig.db")
+	db, err := sql.Open("sqlite", path)
+	must(t, err)
+	_, err = db.Exec("PRAGMA journal_mode = WAL;" + script)
+	must(t, errors.Join(err, db.Close()))
+	return path
+}
+
+func open(t *testing.T, path string) *Store {
+	t.Helper()
+	s, err := Open(path)
+	must(t, err)
+	t.Cleanup(func() { must(t, s.Close()) })
+	return s
+}
+
+func TestANewDatabaseGetsEveryMigrationAndKeepsOnlyWholeTransactions(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a ?#%.db")
+	s := open(t, path)
+	must(t, s.SaveTask(rig.Task{ID: 1, UUID: "kept"}))
+	if s.Atomically(func(tx *Store) error {
+		return errors.Join(tx.SaveTask(rig.Task{ID: 2, UUID: "lost"}), tx.SaveText(3, "of no task"))
+	}) == nil {
+		t.Error("a text without a task was stored")
+	}
+	s = open(t, path)
+	files, _ := fs.Glob(migrations, "migrations/*.sql")
+	if version, err := one[int](s, "PRAGMA user_version"); version != len(files) {
+		t.Errorf("format %d, %v", version, err)
+	}
+	if next, err := s.NextTaskID(); next != 2 {
+		t.Errorf("the next task is %s, %v", next, err)
+	}
+}
+
+func TestANewerFormatIsRefusedUntouched(t *testing.T) {
+	path := database(t, "CREATE TABLE future (x); PRAGMA user_version = 999")
+	before, err := os.ReadFile(path)
+	must(t, err)
+	if _, err := Open(path); err == nil || !strings.Contains(err.Error(), "Upgrade rig") {
+		t.Errorf("got %v", err)
+	}
+	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+		t.Error("the file has changed")
+	}
+}
+
+// holds reports whether now has all that the JSON value was had.
+func holds(now, was any) bool {
+	switch was := was.(type) {
+	case map[string]any:
+		fields, _ := now.(map[string]any)
+		for key, value := range was {
+			if !holds(fields[key], value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		items, _ := now.([]any)
+		for i, item := range was {
+			if i >= len(items) || !holds(items[i], item) {
+				return false
+			}
+		}
+		return true
+	}
+	return now == was
+}
+
+// The fixture is frozen: every later release has to open it as it is.
+func TestFormat1OpensWhole(t *testing.T) {
+	dump, err := os.ReadFile("testdata/format-1.sql")
+	must(t, err)
+	s := open(t, database(t, string(dump)))
+	survives := func(value any, query string, args ...any) {
+		t.Helper()
+		stored, err := first(documents[any](s, query, args...))
+		must(t, err)
+		data, _ := json.Marshal(value)
+		var read any
+		must(t, json.Unmarshal(data, &read))
+		if !holds(read, stored) {
+			t.Errorf("%v was read as %s", stored, data)
+		}
+	}
+	for i, state := range []rig.State{rig.Landed, rig.Ready, rig.NeedsYou, rig.Cancelled, rig.Implementing, rig.Queued} {
+		task, err := s.Task(rig.TaskID(i + 1))
+		must(t, err)
+		if text, _ := s.Text(task.ID); task.State != state || text != task.Title {
+			t.Errorf("%s is %s, with the text %q", task.ID, task.State, text)
+		}
+		survives(task, "SELECT doc FROM tasks WHERE id = ?", task.ID)
+		survives(task.Summary(), "SELECT summary FROM tasks WHERE id = ?", task.ID)
+	}
+	var config struct{ Spec rig.Spec }
+	var desk struct{ Key string }
+	var run struct{ Harness string }
+	active, activeErr := s.ActiveTasks()
+	mail, _, mailErr := s.NextMessage("owner", false)
+	inbox, inboxErr := s.Inbox()
+	log, logErr := s.Log(1, 0, 1)
+	must(t, errors.Join(activeErr, mailErr, inboxErr, logErr, s.LoadConfig(&config), s.LoadSeat("owner", "worktree", &desk), s.LoadSeat("owner", "run", &run)))
+	survives(config.Spec, "SELECT doc -> 'spec' FROM config")
+	got := fmt.Sprintln(len(active), mail.Text, inbox[0].Task, inbox[0].Text, log[0].Kind, run.Harness, strings.HasPrefix(desk.Key, active[2].UUID))
+	if want := "4 Hello T3 Which zone? landed script true\n"; got != want {
+		t.Errorf("got %swant %s", got, want)
+	}
+}

@@ -1,0 +1,98 @@
+package tmux
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rig/test/sandbox"
+)
+
+func TestMain(m *testing.M) { sandbox.Main(m) }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func start(t *testing.T, w *sandbox.World, in Pane, session, dir string, argv ...string) Pane {
+	t.Helper()
+	pane, err := Server{Env: w.Env}.Start(t.Context(), in, Program{Session: session, Title: "#(exit)", Dir: dir, Argv: argv, Remain: true})
+	must(t, err)
+	return pane
+}
+
+func TestFoldersAndArgumentsStayLiteralAndARestartKeepsThePane(t *testing.T) {
+	t.Parallel()
+	w := sandbox.New(t)
+	dir := filepath.Join(w.Root, "é #{pid} #[x] ##;")
+	must(t, os.Mkdir(dir, 0o700))
+	first := start(t, w, Pane{}, "a", dir, "sh", "-c", `echo "$PWD|$0"; cat`, "#S;")
+	w.AwaitScreen(first.ID, dir+"|#S;")
+	second := start(t, w, first, "a", dir, "sh", "-c", `echo "again $PWD"; cat`)
+	w.AwaitScreen(first.ID, "again "+dir)
+	if second.ID != first.ID || second.PID == first.PID {
+		t.Errorf("%+v was restarted as %+v", first, second)
+	}
+}
+
+func TestAPaneThatIsGoneNeverStandsForAnother(t *testing.T) {
+	t.Parallel()
+	w := sandbox.New(t)
+	other := start(t, w, Pane{}, "api-worker", w.Root, "env", "cat")
+	gone := other
+	gone.Session = "api"
+	for _, pane := range []Pane{gone, {Server: other.Server}} {
+		if pane.Exists(t.Context()) || pane.Paste(t.Context(), "x") == nil || pane.Press(t.Context(), "x") == nil || pane.Kill(t.Context()) == nil {
+			t.Errorf("%+v reached a pane", pane)
+		}
+	}
+	if !other.Exists(t.Context()) {
+		t.Error("the other pane is gone")
+	}
+}
+
+func TestAPasteMayBeLargerThanACommand(t *testing.T) {
+	t.Parallel()
+	w := sandbox.New(t)
+	pane := start(t, w, Pane{}, "a", w.Root, "sh", "-c", "stty raw -echo; echo ready; head -c 100000 > got; echo full; cat")
+	w.AwaitScreen(pane.ID, "ready")
+	text := strings.Repeat("-#{x} é; ", 10000)
+	must(t, pane.Paste(t.Context(), text))
+	w.AwaitScreen(pane.ID, "full")
+	if w.Read(filepath.Join(w.Root, "got")) != text {
+		t.Error("the text has changed on the way")
+	}
+}
+
+func TestWatchFollowsTheScreenUntilTheSessionEnds(t *testing.T) {
+	t.Parallel()
+	w := sandbox.New(t)
+	pane := start(t, w, Pane{}, "a", w.Root, "env", "cat")
+	must(t, pane.Resize(t.Context(), 40, 10))
+	ctx, cancel := context.WithTimeout(t.Context(), sandbox.Patience)
+	defer cancel()
+	next := map[string]func() error{
+		"":   func() error { return pane.Press(ctx, "a") },
+		"a":  func() error { return pane.Press(ctx, "b") },
+		"ab": func() error { return pane.Kill(ctx) },
+	}
+	err := pane.Watch(ctx, func(s Screen) error {
+		if s.Width != 40 || len(s.Rows) != 10 {
+			t.Errorf("the screen is %d by %d", s.Width, len(s.Rows))
+		}
+		if step, ok := next[s.Text()]; ok {
+			delete(next, s.Text())
+			return step()
+		}
+		return nil
+	})
+	if err == nil || errors.Is(ctx.Err(), context.DeadlineExceeded) || len(next) > 0 {
+		t.Errorf("ended with %v and %d screens unseen", err, len(next))
+	}
+}
