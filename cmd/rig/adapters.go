@@ -67,10 +67,11 @@ func (a *app) checkAdapters(chosen []adapters.Adapter) error {
 }
 
 func (a *app) showAdapters(result contractReport) {
-	names := ""
+	var names []string
 	for _, adapter := range result.Adapters {
-		names += " " + string(adapter.Harness)
+		names = append(names, string(adapter.Harness))
 	}
+	columns := " " + strings.Join(names, " ")
 	across := func(first any, cell func(adapterReport) any) []any {
 		row := []any{first}
 		for _, adapter := range result.Adapters {
@@ -78,11 +79,11 @@ func (a *app) showAdapters(result contractReport) {
 		}
 		return row
 	}
-	table(a, "CAPABILITY"+names, result.Capabilities, func(name adapters.Capability) []any {
+	table(a, "CAPABILITY"+columns, result.Capabilities, func(name adapters.Capability) []any {
 		return across(name, func(r adapterReport) any { return r.Capabilities[name] })
 	})
 	a.say("")
-	table(a, "EVENT"+names, result.Events, func(kind adapters.EventType) []any {
+	table(a, "EVENT"+columns, result.Events, func(kind adapters.EventType) []any {
 		return across(kind, func(r adapterReport) any { return map[bool]string{true: "yes"}[r.Events[kind] != ""] })
 	})
 	a.say("")

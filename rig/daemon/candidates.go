@@ -44,10 +44,10 @@ func brokenSetup(ctx context.Context, w *repo.Worktree, base string, err error) 
 	if !ok {
 		return nil
 	}
-	if _, err := w.Check(ctx, base, nil); err != nil {
-		return nil
+	if _, err := w.Check(ctx, base, nil); err == nil {
+		return setup
 	}
-	return setup
+	return nil
 }
 
 func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {

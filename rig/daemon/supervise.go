@@ -42,8 +42,8 @@ func Supervise(home api.Home, listening func(), serve func(crashed bool) []strin
 		return err
 	}
 	defer lock.Close()
-	defer os.Remove(home.Sockets()) //nolint:errcheck // it stays if something else is in it
-	defer os.Remove(home.Socket())  //nolint:errcheck // the next daemon would replace it
+	defer os.Remove(home.Sockets()) // it stays if something else is in it
+	defer os.Remove(home.Socket())  // the next daemon would replace it
 	defer socket.Close()
 	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
 	if info, err := os.Stat(home.Log()); err == nil && info.Size() > maxLog {

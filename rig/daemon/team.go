@@ -88,10 +88,10 @@ func (d *Daemon) seatConfig(seat rig.Seat) (seats.Config, error) {
 	}
 	launch.Allowed = func(line string) bool { return spec.Allowed(line, launch.Allow) }
 	// The role text is left out: a new teammate is no reason to cut a turn short.
-	print, _ := json.Marshal([]any{seat, seat.Env, launch.Checks})
+	settings, _ := json.Marshal([]any{seat, seat.Env, launch.Checks})
 	return seats.Config{
 		Adapter: adapter, Launch: launch, Server: d.place.tmux, Session: d.sessionName(seat.Name),
-		Mark: d.mark(markSeat, seat.Name), Print: api.Digest(string(print)),
+		Mark: d.mark(markSeat, seat.Name), Print: api.Digest(string(settings)),
 	}, err
 }
 
