@@ -16,6 +16,7 @@ const (
 	statState   = 0
 	statParent  = 1
 	statSession = 3
+	statThreads = 17
 	statStart   = 19
 )
 
@@ -27,7 +28,9 @@ func inspect(pid int) (info, bool) {
 	if err != nil || len(fields) <= statStart {
 		return info{}, false
 	}
-	p := info{ID: ID{PID: pid}, zombie: fields[statState] == "Z" || fields[statState] == "X"}
+	// The state is that of the first thread, which also ends when another one calls exec.
+	ended := fields[statState] == "Z" || fields[statState] == "X"
+	p := info{ID: ID{PID: pid}, zombie: ended && (fields[statThreads] == "1" || fields[statThreads] == "0")}
 	p.parent, _ = strconv.Atoi(fields[statParent])
 	p.session, _ = strconv.Atoi(fields[statSession])
 	p.Start, _ = strconv.ParseInt(fields[statStart], 10, 64)

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-const screenFormat = "#{cursor_x} #{cursor_y} #{cursor_flag} #{pane_in_mode} #{pane_width}"
+const screenFormat = "#{cursor_x} #{cursor_y} #{cursor_flag} #{pane_in_mode} #{pane_width} #{alternate_on}"
 
 // Screen is what a pane shows.
 type Screen struct {
@@ -17,30 +17,23 @@ type Screen struct {
 	Width            int
 	CursorX, CursorY int
 	CursorShown      bool
+	FullScreen       bool // the program is on the alternate screen, which has no scrollback
 	CopyMode         bool
-}
-
-func (p Pane) screenCommands() []command {
-	return []command{
-		{"capture-pane", "-p", "-e", "-t", p.target()},
-		{"display-message", "-p", "-t", p.target(), screenFormat},
-	}
 }
 
 // Screen captures the pane.
 func (p Pane) Screen(ctx context.Context) (Screen, error) {
-	out, err := p.run(ctx, p.screenCommands()...)
+	out, err := p.run(ctx,
+		command{"capture-pane", "-p", "-e", "-t", p.target()},
+		command{"display-message", "-p", "-t", p.target(), screenFormat})
 	if err != nil {
 		return Screen{}, err
 	}
-	return parseScreen(strings.Split(strings.TrimSuffix(out, "\n"), "\n"))
-}
-
-func parseScreen(lines []string) (Screen, error) {
+	lines := strings.Split(strings.TrimSuffix(out, "\n"), "\n")
 	last := len(lines) - 1
 	s := Screen{Rows: lines[:last]}
 	var modes int
-	if _, err := fmt.Sscan(lines[last], &s.CursorX, &s.CursorY, &s.CursorShown, &modes, &s.Width); err != nil {
+	if _, err := fmt.Sscan(lines[last], &s.CursorX, &s.CursorY, &s.CursorShown, &modes, &s.Width, &s.FullScreen); err != nil {
 		return Screen{}, fmt.Errorf("tmux described the pane as %q: %w", lines[last], err)
 	}
 	s.CopyMode = modes > 0
@@ -50,6 +43,13 @@ func parseScreen(lines []string) (Screen, error) {
 // Text is the screen without colours and without the empty rows at its end.
 func (s Screen) Text() string {
 	return strings.TrimRight(ansi.Strip(strings.Join(s.Rows, "\n")), " \n")
+}
+
+// Scrollback returns the pane's rows with their colours, from the oldest that tmux has kept.
+func (p Pane) Scrollback(ctx context.Context) ([]string, error) {
+	const most = "-10000"
+	out, err := p.run(ctx, command{"capture-pane", "-p", "-e", "-S", most, "-t", p.target()})
+	return strings.Split(out, "\n"), err
 }
 
 // Capture returns the pane's text, with up to history lines of scrollback before it.

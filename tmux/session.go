@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -107,8 +108,8 @@ func (p Pane) Kill(ctx context.Context) error {
 
 // Resize fits the pane to a preview. It leaves alone one that a person is attached to.
 func (p Pane) Resize(ctx context.Context, width, height int) error {
-	clients, err := p.run(ctx, command{"list-clients", "-t", "=" + p.Session, "-F", "#{client_control_mode}"})
-	if err != nil || strings.Contains(clients, "0") {
+	clients, err := p.run(ctx, command{"list-clients", "-t", "=" + p.Session})
+	if err != nil || clients != "" {
 		return err
 	}
 	_, err = p.run(ctx,
@@ -121,9 +122,17 @@ func (p Pane) Resize(ctx context.Context, width, height int) error {
 // Paste pastes text as a terminal would: in brackets if the program has asked for them.
 func (p Pane) Paste(ctx context.Context, text string) error {
 	buffer := p.Session // its own, so that seats never get each other's text
-	_, err := p.server().run(ctx, strings.NewReader(text),
+	out, err := p.server().run(ctx, strings.NewReader(text),
 		command{"load-buffer", "-b", buffer, "-"},
-		command{"paste-buffer", "-d", "-p", "-b", buffer, "-t", p.target()})
+		// Asked in the same call: a paste into a pane whose program has ended crashes the whole of tmux 3.3.
+		command{
+			"if-shell", "-F", "-t", p.target(), "#{pane_dead}",
+			"delete-buffer -b " + buffer + " ; display-message -p ended",
+			"paste-buffer -d -p -b " + buffer + " -t '" + p.target() + "'",
+		})
+	if out != "" {
+		return errors.New("its program has ended")
+	}
 	return err
 }
 

@@ -70,29 +70,38 @@ func TestAPasteMayBeLargerThanACommand(t *testing.T) {
 	}
 }
 
-func TestWatchFollowsTheScreenUntilTheSessionEnds(t *testing.T) {
+func TestAWatcherFollowsTheScreen(t *testing.T) {
 	t.Parallel()
 	w := sandbox.New(t)
+	folder := w.Root + "/50% #(x) it's"
+	w.Write(folder+"/made", "")
 	pane := start(t, w, Pane{}, "a", w.Root, "env", "cat")
-	must(t, pane.Resize(t.Context(), 40, 10))
 	ctx, cancel := context.WithTimeout(t.Context(), sandbox.Patience)
 	defer cancel()
-	next := map[string]func() error{
-		"":   func() error { return pane.Press(ctx, "a") },
-		"a":  func() error { return pane.Press(ctx, "b") },
-		"ab": func() error { return pane.Kill(ctx) },
-	}
-	err := pane.Watch(ctx, func(s Screen) error {
-		if s.Width != 40 || len(s.Rows) != 10 {
-			t.Errorf("the screen is %d by %d", s.Width, len(s.Rows))
+	watcher := NewWatcher()
+	err := watcher.Watch(ctx, pane, folder, func(s Screen) {
+		switch {
+		case s.Width == 40 && len(s.Rows) == 10:
+			cancel()
+		case s.Text() == "":
+			must(t, pane.Press(ctx, "a"))
+		default:
+			must(t, pane.Resize(ctx, 40, 10))
+			watcher.Refresh()
 		}
-		if step, ok := next[s.Text()]; ok {
-			delete(next, s.Text())
-			return step()
-		}
-		return nil
 	})
-	if err == nil || errors.Is(ctx.Err(), context.DeadlineExceeded) || len(next) > 0 {
-		t.Errorf("ended with %v and %d screens unseen", err, len(next))
+	if !errors.Is(ctx.Err(), context.Canceled) {
+		t.Errorf("it ended with %v before it had seen the key and the resize", err)
+	}
+}
+
+// It crashes tmux 3.3a, and every session of the user's with it, if it is done the plain way.
+func TestTheServerSurvivesAPasteIntoAnEndedProgram(t *testing.T) {
+	t.Parallel()
+	w := sandbox.New(t)
+	pane := start(t, w, Pane{}, "a", w.Root, "env", "true")
+	sandbox.Eventually(t, "the program's end", func() bool { return w.Tmux("display-message", "-p", "-t", pane.target(), "#{pane_dead}") == "1" })
+	if err := pane.Paste(t.Context(), "text"); err == nil || w.Tmux("list-buffers") != "" {
+		t.Fatalf("the paste gave %v, and left %q", err, w.Tmux("list-buffers"))
 	}
 }

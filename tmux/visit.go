@@ -29,7 +29,8 @@ func (s Server) Detach(ctx context.Context) error {
 // AddKeys gives one session two keys that need no prefix: Ctrl-q detaches, and Shift-Enter is
 // a new line. Bindings belong to the whole server, so the session gets a table of its own,
 // named table, which starts as a copy of the user's.
-func (s Server) AddKeys(ctx context.Context, session, table string) error {
+func (p Pane) AddKeys(ctx context.Context, table string) error {
+	s, session := p.server(), p.Session
 	root, _ := s.run(ctx, nil, command{"list-keys", "-T", "root"}) // it fails if there are none
 	script := regexp.MustCompile(`(?m)^(bind-key\s+(?:-r\s+)?-T\s+)root\b`).ReplaceAllString(root, "${1}"+table)
 	_, err := s.run(ctx, strings.NewReader(script),

@@ -115,5 +115,8 @@ func (m *model) tabBar(title string, width int) string {
 			labels = append(labels, faint(t.label))
 		}
 	}
-	return ansi.Truncate(strings.Join(labels, tabGap)+faint(" │ ")+title, width-3, "…")
+	if title != "" {
+		title = faint(" │ ") + title
+	}
+	return ansi.Truncate(strings.Join(labels, tabGap)+title, width-3, "…")
 }

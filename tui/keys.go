@@ -180,7 +180,7 @@ func bindings() []binding {
 		{aboutMoves, k("pgdown", "ctrl+d", "space"), "", "A page down", "", nil, nil, moves((*model).pageRows)},
 		{aboutMoves, k("pgup", "ctrl+u"), "", "A page up", "", nil, nil, moves(func(m *model) int { return -m.pageRows() })},
 		{aboutMoves, k("home", "g"), "", "To the start", "", nil, nil, moves(by(-far))},
-		{aboutMoves, k("end", "G"), "", "To the end", "", nil, nil, moves(by(far))},
+		{aboutMoves, k("end", "G"), "back to now", "To the end", "", nil, func(m *model) bool { return m.focus == &m.output && m.output.past != nil }, moves(by(far))},
 		{aboutMoves, k("tab", "right", "l"), "pane", "Next pane", "", nil, func(m *model) bool { return m.focus != m.tab }, cycle(1)},
 		{aboutMoves, k("shift+tab", "left", "h"), "", "Previous pane", "", nil, nil, cycle(-1)},
 		{aboutMoves, k("enter"), "", "Open the task, seat, item or line", "", nil, nil, enter},

@@ -90,7 +90,7 @@ func (p *outputPane) draw(m *model, width, height int) (string, []string) {
 	case p.past != nil:
 		p.back = max(min(p.back, len(p.past.rows)-height), 0)
 		end := len(p.past.rows) - p.back
-		return bold(seat.Seat) + remark(fmt.Sprintf(" ↑%d, G resumes", p.back)), screen{rows: p.past.rows[:end], empty: make([]bool, end)}.tail(width, height)
+		return bold(seat.Seat) + remark(fmt.Sprintf(" ↑%d", p.back)), screen{rows: p.past.rows[:end], empty: make([]bool, end)}.tail(width, height)
 	}
 	return bold(seat.Seat), p.live(m, seat, width, height)
 }

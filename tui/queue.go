@@ -237,7 +237,7 @@ func (q *queuePane) draw(m *model, width, height int) (string, []string) {
 	}
 	line := func(id, strip, state, title, seat, round, age string) string {
 		return spread(fit(id, idWidth)+" "+strip+" "+fitWith(state, stateWidth, "")+title,
-			" "+fit(seat, seatWidth)+" "+fit(round, 2)+" "+fit(age, 3), width-1)
+			" "+fit(seat, seatWidth)+" "+fit(round, 2)+" "+fit(age, 4), width-1)
 	}
 	rows := []string{" " + faint(line("ID", "PWCRL", "STATE", "TASK", "SEAT", "R", "AGE"))}
 	for i, task := range q.shown[from:to] {

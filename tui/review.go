@@ -66,7 +66,7 @@ func (glance) move(m *model, rows int) tea.Cmd {
 }
 
 func (glance) draw(m *model, width, height int) (string, []string) {
-	return bold("Review " + m.queue.chosen.String()), (&scroll{}).window(m.review.rows(m, layoutKey{width, false}), height)
+	return bold(strings.TrimSpace("Review " + m.queue.chosen.String())), (&scroll{}).window(m.review.rows(m, layoutKey{width, false}), height)
 }
 
 func (p *reviewPane) rows(m *model, key layoutKey) []string {

@@ -18,8 +18,8 @@ const roomyRow = 76
 
 type seatsPane struct {
 	cursor
-	all  []api.SeatInfo
-	each int // rows for one seat, as last drawn
+	all   []api.SeatInfo
+	drawn []int // the seat on each row, for the mouse
 	// pinned is a seat that the person has picked. Otherwise the choice follows the chosen task.
 	pinned string
 }
@@ -65,31 +65,36 @@ func (p *seatsPane) rowsEach(width, height int) int {
 }
 
 func (p *seatsPane) click(m *model, row int) {
-	if i := p.top + row/max(p.each, 1); i < len(p.all) {
-		p.pinned = p.all[i].Seat
+	if row < len(p.drawn) && p.drawn[row] < len(p.all) {
+		p.pinned = p.all[p.drawn[row]].Seat
 		m.show(&m.output, false)
 	}
 }
 
 func (p *seatsPane) draw(m *model, width, height int) (string, []string) {
 	chosen, _ := p.chosen(m)
-	p.at, p.each = max(p.index(chosen.Seat), 0), p.rowsEach(width, height)
-	from, to := p.window(len(p.all), height/p.each)
+	each := p.rowsEach(width, height)
+	p.at, p.drawn = max(p.index(chosen.Seat), 0), p.drawn[:0]
+	from, to := p.window(len(p.all), height/each)
 	nameWidth, harnessWidth, taskWidth := 0, 0, 0
 	for _, seat := range p.all {
 		nameWidth, taskWidth = max(nameWidth, min(len(seat.Seat), 16)), max(taskWidth, len(seat.Task.String()))
-		harnessWidth = max(harnessWidth, min(len(harness(seat)), width/4))
+		harnessWidth = max(harnessWidth, min(len(harness(seat)), width/3))
 	}
 	var rows []string
 	for i, seat := range p.all[from:to] {
-		row := strings.Join([]string{
-			fit(seat.Seat, nameWidth), faint(fit(harness(seat), harnessWidth)), fit(seatState(seat.State), len("> needs input")),
-			faint(fit(inState(seat, m.now), 3)), fit(seat.Task.String(), taskWidth),
-		}, " ")
-		if p.each == 1 {
-			rows = append(rows, mark(row+" "+doing(seat), width, from+i == p.at, m.focus == p))
+		name, chosen := fit(seat.Seat, nameWidth)+" ", from+i == p.at
+		state := fit(seatState(seat.State), len("! needs input")) + " " + faint(fit(inState(seat, m.now), 4)) + fit(seat.Task.String(), taskWidth)
+		if each == 1 {
+			rows = append(rows, mark(name+faint(fit(harness(seat), harnessWidth))+" "+state+" "+doing(seat), width, chosen, m.focus == p))
 		} else {
-			rows = append(rows, mark(row, width, from+i == p.at, m.focus == p), "   "+doing(seat))
+			rows = append(rows, mark(spread(name+state+" ", faint(fit(harness(seat), harnessWidth+1)), width-1), width, chosen, m.focus == p))
+			if text := doing(seat); text != "" {
+				rows = append(rows, "   "+text)
+			}
+		}
+		for len(p.drawn) < len(rows) {
+			p.drawn = append(p.drawn, from+i)
 		}
 	}
 	title := bold("Seats")
@@ -141,7 +146,7 @@ func doing(seat api.SeatInfo) string {
 	case seat.Mail > 0 && seat.Waiting != "":
 		return remark(rig.Count(seat.Mail, "message") + " held: " + safe(seat.Waiting))
 	case seat.Mail > 0 && seat.State != rig.SeatIdle:
-		mail = remark(rig.Count(seat.Mail, "message")+" until it is idle") + " "
+		mail = remark(rig.Count(seat.Mail, "message")+" held while "+strings.ReplaceAll(string(seat.State), "_", " ")+".") + " "
 	}
 	return mail + faint(safe(cmp.Or(seat.Waiting, rig.Title(seat.Detail))))
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -57,7 +58,7 @@ func (p *timelinePane) draw(m *model, width, height int) (string, []string) {
 		rows = append(rows, " "+faint(fit(at.Format(layout), len("Mon 15:04")))+" "+fit(entry.Task.String(), taskWidth)+" "+kind+" "+text)
 	}
 	if p.back > 0 {
-		return remark("earlier; G resumes"), rows
+		return bold("timeline") + remark(fmt.Sprint(" ↑", p.back)), rows
 	}
 	return bold("timeline"), rows
 }

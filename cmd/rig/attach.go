@@ -17,7 +17,7 @@ func (a *app) attachCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "attach SEAT",
 		Short:   "Step into a seat's own terminal",
-		Long:    "Step into a seat's tmux session. tmux's detach key (Ctrl-b d) brings you back to where\nyou were, inside tmux or outside it, and leaves the seat running.",
+		Long:    "Step into a seat's tmux session. Ctrl-q or tmux's detach key brings you back to where\nyou were, inside tmux or outside it, and leaves the seat running.",
 		Example: "  rig attach owner",
 		Args:    takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -12,14 +12,19 @@ import (
 )
 
 func (a *app) diffCommand() *cobra.Command {
-	return &cobra.Command{
+	var lastRound bool
+	cmd := &cobra.Command{
 		Use:     "diff ID",
 		Short:   "Show a task's change",
-		Long:    "Show the candidate against its base or, before the first submit, the owner's edits so far.\nInto a pipe or a file, it is a patch that `git apply` takes.",
-		Example: "  rig diff T1\n  rig diff T1 | less",
+		Long:    "Show the candidate against its base or, before the first submit, the owner's edits so far.",
+		Example: "  rig diff T1\n  rig diff T1 --last-round | less",
 		Args:    takes(1, 1),
 		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
-			patch, err := call(ctx, a, api.Diff, id)
+			method := api.Diff
+			if lastRound {
+				method = api.Interdiff
+			}
+			patch, err := call(ctx, a, method, id)
 			if err != nil {
 				return err
 			}
@@ -37,6 +42,8 @@ func (a *app) diffCommand() *cobra.Command {
 			return out.Flush()
 		}),
 	}
+	cmd.Flags().BoolVar(&lastRound, "last-round", false, "show only what has changed since the candidate before")
+	return cmd
 }
 
 func diffColour(row string) string {

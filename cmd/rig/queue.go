@@ -10,7 +10,7 @@ import (
 func (a *app) queueCommand() *cobra.Command {
 	queue := a.queueListCommand()
 	queue.Use, queue.Short = "queue", "List the tasks"
-	queue.AddCommand(a.queueListCommand())
+	queue.AddCommand(a.queueListCommand(), a.queueMoveCommand())
 	return queue
 }
 
@@ -22,17 +22,20 @@ func (a *app) queueListCommand() *cobra.Command {
 		Example: "  rig queue list\n  rig queue list --all --json",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return report(a, func(tasks []rig.Summary) {
-				if len(tasks) == 0 {
-					a.say(`No task is waiting. Queue one with: rig send "what you want done"`)
-					return
-				}
-				table(a, "ID STATE SEAT ROUND CANDIDATE TITLE", tasks, func(t rig.Summary) []any {
-					return []any{t.ID, t.State, t.Seat, t.Round, rig.Short(t.Candidate), t.Title}
-				})
-			})(call(cmd.Context(), a, api.Tasks, params))
+			return report(a, a.showQueue)(call(cmd.Context(), a, api.Tasks, params))
 		},
 	}
 	cmd.Flags().BoolVarP(&params.All, "all", "a", false, "include landed and cancelled tasks")
 	return a.withJSON(cmd)
+}
+
+// showQueue lists tasks in the order in which they were sent, or have been moved to.
+func (a *app) showQueue(tasks []rig.Summary) {
+	if len(tasks) == 0 {
+		a.say(`No task is waiting. Queue one with: rig send "what you want done"`)
+		return
+	}
+	table(a, "ID STATE SEAT ROUND CANDIDATE TITLE", tasks, func(t rig.Summary) []any {
+		return []any{t.ID, t.State, t.Seat, t.Round, rig.Short(t.Candidate), t.Title}
+	})
 }

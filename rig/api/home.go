@@ -9,6 +9,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"rig/proc"
@@ -34,7 +35,9 @@ func HomeOf(root, gitDir string) Home {
 	if filepath.Base(folder) == ".git" {
 		folder = filepath.Dir(folder)
 	}
-	return Home(filepath.Join(root, fmt.Sprintf("%.24s-%s", filepath.Base(folder), Digest(gitDir))))
+	// A colon would split the seats' PATH, which has a folder of the home in it.
+	name := strings.ReplaceAll(filepath.Base(folder), ":", "_")
+	return Home(filepath.Join(root, fmt.Sprintf("%.24s-%s", name, Digest(gitDir))))
 }
 
 // Digest is a short name for text that is safe everywhere.

@@ -81,9 +81,7 @@ type Captured struct {
 
 // Screen is what a seat's pane shows. Colours may run on from one row into the next.
 type Screen struct {
-	Rows    []string `json:"rows"`
-	CursorX int      `json:"cursor_x"`
-	CursorY int      `json:"cursor_y"`
+	Rows []string `json:"rows"`
 	// FullScreen marks a program that keeps its own scrollback, so that tmux has none of it.
 	FullScreen bool `json:"full_screen"`
 }
@@ -111,7 +109,6 @@ const RecentTasks = 200
 // what is new. The stream starts with the Backlog: the unfinished tasks and the recent past.
 type Update struct {
 	Backlog bool          `json:"backlog"`
-	First   bool          `json:"first"`
 	Rig     RigInfo       `json:"rig"`
 	Seats   []SeatInfo    `json:"seats"`
 	Inbox   []rig.Item    `json:"inbox"`

@@ -55,18 +55,20 @@ type Daemon struct {
 
 	// mu guards all below, and orders the writes to the store. Seats never call in
 	// while they hold their own lock, so it may be held while calling them.
-	mu       sync.Mutex
-	config   config
-	place    place
-	tasks    []rig.Task // the active ones, in order of id
-	team     map[string]*member
-	desks    map[string]*desk
-	running  map[effectID]context.CancelFunc
-	needs    map[string]string // the key of each seat's item in the inbox
-	watchers map[*watcher]bool
-	landers  int // calls of `rig land` under way
-	calls    int
-	signal   chan struct{} // closed at each change
+	mu          sync.Mutex
+	config      config
+	place       place
+	tasks       []rig.Task // the active ones, in order of id
+	team        map[string]*member
+	desks       map[string]*desk
+	running     map[effectID]context.CancelFunc
+	needs       map[string]string // the key of each seat's item in the inbox
+	viewings    map[string]*viewing
+	watchers    map[*watcher]bool
+	statusLabel string // what the status lines of its sessions start with
+	landers     int    // calls of `rig land` under way
+	calls       int
+	signal      chan struct{} // closed at each change
 }
 
 // open loads a rig. It starts nothing.
@@ -83,7 +85,7 @@ func open(home api.Home, env proc.Env) (*Daemon, error) {
 		home: home, store: db, launcher: &seats.Launcher{Self: self, Socket: home.Socket()},
 		nudge: make(chan struct{}, 1), signal: make(chan struct{}),
 		team: map[string]*member{}, desks: map[string]*desk{}, running: map[effectID]context.CancelFunc{},
-		needs: map[string]string{}, watchers: map[*watcher]bool{},
+		needs: map[string]string{}, watchers: map[*watcher]bool{}, viewings: map[string]*viewing{},
 	}
 	d.life, d.end = context.WithCancelCause(context.Background())
 	if err = db.LoadConfig(&d.config); err == nil {

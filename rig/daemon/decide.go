@@ -57,13 +57,14 @@ func (d *Daemon) land(ctx context.Context, _ api.Caller, p api.LandParams, send 
 	return err
 }
 
-// count adds one to a counter that the coordinator goes by, until the function that it returns is called.
+// count adds one to a counter that the coordinator goes by while the rig is down, until the function that it returns is called.
 func (d *Daemon) count(counter *int) func() {
 	add := func(n int) {
 		d.mu.Lock()
-		*counter += n
-		d.mu.Unlock()
-		d.poke()
+		defer d.mu.Unlock()
+		if *counter += n; !d.config.Up {
+			d.poke()
+		}
 	}
 	add(1)
 	return func() { add(-1) }

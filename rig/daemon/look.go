@@ -27,7 +27,7 @@ func (d *Daemon) summaries(finished int) ([]rig.Summary, error) {
 			list = append(list, task.Summary())
 		}
 	}
-	slices.SortFunc(list, func(a, b rig.Summary) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(list, func(a, b rig.Summary) int { return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.ID, b.ID)) })
 	return list, err
 }
 
@@ -60,7 +60,8 @@ func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
 		Summary: t.Summary(), UUID: t.UUID, Text: text, Template: t.Template, Branch: t.Branch, Base: t.Base,
 		Landed: t.Landed, Message: t.Message, Reason: t.Reason(),
 		Authors: append([]string{}, t.Authors...), Notes: append([]rig.Note{}, t.Notes...),
-		Checks: append([]rig.Check{}, t.Checks...), Reviews: append([]rig.Review{}, t.Reviews...),
+		Versions: append([]rig.Version{}, t.Versions...),
+		Checks:   append([]rig.Check{}, t.Checks...), Reviews: append([]rig.Review{}, t.Reviews...),
 	}
 	if t.Approval != nil {
 		info.Approved = t.Approval.Reviewed
@@ -91,6 +92,33 @@ func (d *Daemon) diff(ctx context.Context, _ api.Caller, id rig.TaskID) (api.Pat
 	var diff bytes.Buffer
 	err = place.repo.Diff(ctx, task.Base, to, &diff)
 	return api.Patch{Candidate: task.Candidate, Diff: diff.Bytes()}, err
+}
+
+// interdiff compares the last two candidates that were submitted.
+func (d *Daemon) interdiff(ctx context.Context, _ api.Caller, id rig.TaskID) (api.Patch, error) {
+	task, err := d.lookUp(id)
+	if err != nil || len(task.Versions) < 2 {
+		return api.Patch{}, cmp.Or(err, fmt.Errorf("%s has no earlier round to compare with.", id))
+	}
+	_, place := d.setting()
+	last := task.Versions[len(task.Versions)-2:]
+	// Across a rebase, files that the task never touched differ too.
+	var paths []string
+	for _, version := range last {
+		if last[0].Base == last[1].Base {
+			break
+		}
+		changes, err := place.repo.Stat(ctx, version.Base, version.Candidate)
+		if err != nil {
+			return api.Patch{}, err
+		}
+		for _, change := range changes {
+			paths = append(paths, change.Path)
+		}
+	}
+	var diff bytes.Buffer
+	err = place.repo.Diff(ctx, last[0].Candidate, last[1].Candidate, &diff, paths...)
+	return api.Patch{Candidate: task.Candidate, Since: last[0].Candidate, Diff: diff.Bytes()}, err
 }
 
 func (d *Daemon) wait(ctx context.Context, _ api.Caller, id rig.TaskID) (waited api.Waited, err error) {
@@ -135,7 +163,20 @@ func (d *Daemon) capture(ctx context.Context, _ api.Caller, p api.CaptureParams)
 	return api.Captured{Seat: p.Seat, Text: text}, err
 }
 
-func (d *Daemon) locate(_ context.Context, _ api.Caller, seat string) (api.Session, error) {
+func (d *Daemon) scrollback(ctx context.Context, _ api.Caller, seat string) (api.Screen, error) {
 	pane, err := d.pane(seat)
+	if err != nil {
+		return api.Screen{}, err
+	}
+	rows, err := pane.Scrollback(ctx)
+	return api.Screen{Rows: rows}, err
+}
+
+// locate is asked by someone who is about to step in, so it sets up the key that brings them back.
+func (d *Daemon) locate(ctx context.Context, _ api.Caller, seat string) (api.Session, error) {
+	pane, err := d.pane(seat)
+	if err == nil {
+		_ = pane.AddKeys(ctx, d.keyTable()) // tmux's own detach key works either way
+	}
 	return api.Session{Socket: pane.Socket, Name: pane.Session}, err
 }

@@ -77,6 +77,8 @@ func (d *Daemon) linkSelf() error {
 	return os.Rename(link+".new", link)
 }
 
+func (d *Daemon) keyTable() string { return "rig-" + d.home.ID() }
+
 func (d *Daemon) sessionName(parts ...string) string {
 	return tmux.SessionName(append([]string{"rig", d.config.Spec.Name, d.home.ID()[:4]}, parts...)...)
 }

@@ -66,6 +66,7 @@ func Serve(home api.Home, crashed bool) error {
 			})
 		}
 	})
+	go d.announce()
 	d.coordinate()
 	_ = listener.Close()
 

@@ -11,12 +11,11 @@ import (
 	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
-	"rig/tmux"
 )
 
 const (
-	// How much of the past a new watcher is sent.
-	recentTasks, recentLog = 200, 200
+	// recentLog is how much of the log a new watcher is sent.
+	recentLog = 200
 	// updatePause gathers a burst of changes into one update.
 	updatePause = 10 * time.Millisecond
 )
@@ -34,7 +33,7 @@ func (d *Daemon) watch(ctx context.Context, from api.Caller, _ api.None, send fu
 	var last api.Update
 	var seq int64
 	for first := true; first || proc.Pause(ctx, updatePause); first = false {
-		update := api.Update{First: first}
+		update := api.Update{Backlog: first}
 		err := d.await(ctx, func() (news bool, err error) {
 			spec, limit := d.config.Spec, -1
 			update.Rig = api.RigInfo{Name: spec.Name, Branch: spec.Branch, Up: d.config.Up, Land: spec.Land, Rounds: spec.Rounds, Checks: spec.Checks}
@@ -43,12 +42,12 @@ func (d *Daemon) watch(ctx context.Context, from api.Caller, _ api.None, send fu
 			var errs [4]error
 			if first {
 				d.watchers[w], limit = true, recentLog
-				update.Tasks, errs[0] = d.summaries(recentTasks)
+				update.Tasks, errs[0] = d.summaries(api.RecentTasks)
 			}
 			update.Seats, errs[1] = d.seatInfos()
 			update.Inbox, errs[2] = d.inbox(ctx, from, api.None{})
 			update.Log, errs[3] = d.store.Log(0, seq, limit)
-			last.Tasks, last.Log, last.First = update.Tasks, update.Log, first
+			last.Tasks, last.Log, last.Backlog = update.Tasks, update.Log, first
 			return first || len(update.Tasks) > 0 || len(update.Log) > 0 || !reflect.DeepEqual(update, last), cmp.Or(errs[:]...)
 		})
 		if err == nil {
@@ -89,34 +88,4 @@ func (d *Daemon) log(ctx context.Context, _ api.Caller, p api.LogParams, send fu
 		})
 	}
 	return err
-}
-
-// output follows a seat's screen through its restarts.
-func (d *Daemon) output(ctx context.Context, _ api.Caller, p api.OutputParams, send func(api.Screen) error) error {
-	var gone tmux.Pane
-	for {
-		m, err := d.member(p.Seat)
-		if err != nil {
-			return err
-		}
-		var pane tmux.Pane
-		err = d.await(ctx, func() (bool, error) {
-			pane = m.Status().Pane
-			return d.team[m.spec.Name] == nil || d.team[m.spec.Name].Seat != m.Seat || pane.ID != "" && pane.PID != gone.PID, nil
-		})
-		if err != nil {
-			return err
-		}
-		if pane.ID == "" {
-			continue
-		}
-		if p.Width > 0 && p.Height > 0 {
-			_ = pane.Resize(ctx, p.Width, p.Height) // the client crops what does not fit
-		}
-		// It ends with the session, or with the client, which ctx then shows.
-		_ = pane.Watch(ctx, func(s tmux.Screen) error {
-			return send(api.Screen{Rows: s.Rows, CursorX: s.CursorX, CursorY: s.CursorY})
-		})
-		gone = pane
-	}
 }

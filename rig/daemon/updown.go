@@ -15,7 +15,6 @@ import (
 	"rig/rig/api"
 	"rig/rig/repo"
 	"rig/rig/spec"
-	"rig/tmux"
 )
 
 func (d *Daemon) up(ctx context.Context, _ api.Caller, p api.UpParams, send func([]api.SeatInfo) error) error {
@@ -176,6 +175,9 @@ func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stoppe
 	server, dashboard := d.place.tmux, d.sessionName()
 	d.mu.Unlock()
 
+	if wasUp {
+		_ = server.DropKeys(ctx, d.keyTable()) // there may be none
+	}
 	dismiss(members)
 	d.work.Wait()
 	var stopped api.Stopped
@@ -214,29 +216,4 @@ func (d *Daemon) keepEdits(ctx context.Context, m *member) (note string) {
 		return err // they stay in the worktree either way
 	})
 	return note
-}
-
-// openDashboard returns the session of the shared dashboard, which it starts if need be.
-func (d *Daemon) openDashboard(ctx context.Context, _ api.Caller, _ api.None) (api.Session, error) {
-	d.upDown.Lock()
-	defer d.upDown.Unlock()
-	d.mu.Lock()
-	up, place := d.config.Up, d.place
-	program := tmux.Program{Session: d.sessionName(), Title: d.config.Spec.Name, Dir: d.config.Checkout, Argv: []string{d.launcher.Self, "tui"}}
-	d.mu.Unlock()
-	if !up {
-		return api.Session{}, errDown
-	}
-	var record struct {
-		Pane tmux.Pane `json:"pane"`
-		ID   proc.ID   `json:"id"`
-	}
-	err := d.store.LoadSeat("", markDashboard, &record)
-	if err == nil && !record.ID.Alive() {
-		env := place.env.With(proc.MarkVar, d.mark(markDashboard)).With("RIG_HOME", d.home.Path(".."))
-		if record.Pane, record.ID, err = d.launcher.Start(ctx, place.tmux, tmux.Pane{}, program, env); err == nil {
-			err = d.store.SaveSeat("", markDashboard, record)
-		}
-	}
-	return api.Session{Socket: record.Pane.Socket, Name: record.Pane.Session}, err
 }

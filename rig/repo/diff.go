@@ -17,11 +17,15 @@ type FileChange struct {
 
 // diff compares two commits or trees. diff-tree reads none of the settings that dress up `git diff`.
 func (r *Repo) diff(ctx context.Context, from, to string, options ...string) (string, error) {
+	return r.diffOf(ctx, from, to, nil, options...)
+}
+
+func (r *Repo) diffOf(ctx context.Context, from, to string, paths []string, options ...string) (string, error) {
 	if err := revisions(from, to); err != nil {
 		return "", err
 	}
 	fixed := []string{"diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"}
-	return r.git.out(ctx, slices.Concat(fixed, options, []string{from, to, "--"})...)
+	return r.git.out(ctx, slices.Concat(fixed, options, []string{from, to, "--"}, literal(paths...))...)
 }
 
 // changedPaths lists the files that differ between two commits or trees.
@@ -30,9 +34,9 @@ func (r *Repo) changedPaths(ctx context.Context, from, to string) ([]string, err
 	return splitRecords(out), err
 }
 
-// Diff writes the plain patch between two commits or trees.
-func (r *Repo) Diff(ctx context.Context, from, to string, w io.Writer) error {
-	patch, err := r.diff(ctx, from, to, "--patch", "--find-renames")
+// Diff writes the plain patch between two commits or trees, of all files or of those at paths.
+func (r *Repo) Diff(ctx context.Context, from, to string, w io.Writer, paths ...string) error {
+	patch, err := r.diffOf(ctx, from, to, paths, "--patch", "--find-renames")
 	if err == nil {
 		_, err = io.WriteString(w, patch)
 	}

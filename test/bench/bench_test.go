@@ -58,7 +58,9 @@ func command(b *testing.B, u *user.User, argv ...string) time.Duration {
 // fill queues tasks through the daemon's socket, which is quicker than a process for each.
 func fill(b *testing.B, u *user.User, count int) {
 	home := api.Home(filepath.Dir(filepath.Dir(user.JSON[[]api.SeatInfo](u, "ps")[0].Dir)))
-	client := api.Client{Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) { return api.Connect(ctx, home.Socket()) }}
+	client := api.Client{Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) {
+		return api.Connect(ctx, home.Socket())
+	}}
 	for i := range count {
 		task := api.NewTask{Text: fmt.Sprintf("Handle case %d of the parser, and say so in the manual", i)}
 		if _, err := api.Add.Call(b.Context(), client, api.AddParams{Key: uuid.NewString(), NewTask: task}); err != nil {
