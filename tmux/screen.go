@@ -22,9 +22,11 @@ type Screen struct {
 }
 
 // Screen captures the pane.
-func (p Pane) Screen(ctx context.Context) (Screen, error) {
+func (p Pane) Screen(ctx context.Context) (Screen, error) { return p.screen(ctx, "-pe") }
+
+func (p Pane) screen(ctx context.Context, flags string) (Screen, error) {
 	out, err := p.run(ctx,
-		command{"capture-pane", "-p", "-e", "-t", p.target()},
+		command{"capture-pane", flags, "-t", p.target()},
 		command{"display-message", "-p", "-t", p.target(), screenFormat})
 	if err != nil {
 		return Screen{}, err

@@ -45,7 +45,7 @@ func (w Watcher) Watch(ctx context.Context, p Pane, folder string, show func(Scr
 	}
 	for {
 		began := time.Now()
-		screen, err := p.Screen(ctx)
+		screen, err := p.screen(ctx, "-peN") // with the spaces at the ends of rows, which may have a colour
 		if err != nil {
 			return err
 		}

@@ -38,7 +38,13 @@ func (m *model) open(d *dialog) tea.Cmd {
 		return nil
 	}
 	d.area = textarea.New()
-	d.area.Prompt, d.area.ShowLineNumbers, d.area.MaxHeight, d.area.MaxWidth = " ", false, 0, 0
+	d.area.ShowLineNumbers, d.area.MaxHeight, d.area.MaxWidth = false, 0, 0
+	d.area.SetPromptFunc(len(" > "), func(row textarea.PromptInfo) string {
+		if row.LineNumber == 0 {
+			return strong(" › ")
+		}
+		return "   "
+	})
 	d.area.KeyMap.InsertNewline.SetKeys("ctrl+j", "alt+enter", "shift+enter")
 	d.area.SetStyles(textarea.Styles{})
 	d.area.SetVirtualCursor(false)

@@ -159,7 +159,7 @@ func bindings() []binding {
 			m.zoomed = m.output.tiled
 			m.show(&m.output, true)
 		})},
-		{aboutViews, k("z"), "zoom", "Give the view the whole screen, or not", "", nil, func(m *model) bool { return m.focus == m.tab && m.width >= wideScreen },
+		{aboutViews, k("z"), "zoom", "Give the view the whole screen, or not", "", nil, func(m *model) bool { return m.focus == m.tab && !m.cramped() },
 			just(func(m *model) { m.zoomed, m.focus = !m.zoomed, m.tab })},
 		{aboutViews, k("/"), "search", "Search by words, id, state or seat", "", nil, func(m *model) bool { return m.focus == &m.queue }, search},
 		{aboutViews, k("f"), "filter", "Filter: unfinished, for you, finished, all", "rig queue list --all", nil, func(m *model) bool { return m.focus == &m.queue }, just(func(m *model) {

@@ -11,6 +11,8 @@ import (
 const (
 	// From wideScreen columns on, the lists stand beside the tab and not above it.
 	wideScreen = 110
+	// Below roomForDiff, the lists would cut ordinary lines of code short.
+	roomForDiff = 180
 	// The width of the lists on a wide screen.
 	narrowestLists, widestLists = 52, 84
 	minWidth, minHeight         = 40, 12
@@ -32,7 +34,7 @@ func (m *model) boxes() []box {
 	height := m.height - top - 1
 	seatRows := max(len(m.seats.all), 1) + borders
 	switch {
-	case m.zoomed || m.width < wideScreen && m.tab != &m.output && m.tab != &m.review && m.focus == m.tab:
+	case m.zoomed || m.focus == m.tab && m.cramped():
 		return []box{{m.tab, 0, top, m.width, height}}
 	case m.width < wideScreen:
 		seats := min(seatRows, height/4)
@@ -53,6 +55,14 @@ func (m *model) boxes() []box {
 		{glance{}, 0, top + queue + seats, width, review},
 		{m.tab, width, top, m.width - width, height},
 	}
+}
+
+// cramped reports whether the tab needs the whole screen while it has the focus.
+func (m *model) cramped() bool {
+	if m.tab == &m.diff {
+		return m.width < roomForDiff
+	}
+	return m.width < wideScreen && m.tab != &m.output
 }
 
 func (m *model) tabBox() box {

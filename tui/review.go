@@ -196,7 +196,9 @@ func (r *report) writeReview(review rig.Review, evidence bool) {
 	}
 	r.text("  ", review.Summary, plain)
 	for _, f := range review.Findings {
-		r.text("  "+findingLabel(f)+" ", strings.TrimSpace(f.Place()+" "+f.Text), plain)
+		first := len(r.rows)
+		r.text("  ", string(f.Kind)+" "+strings.TrimSpace(f.Place()+" "+f.Text), plain)
+		r.rows[first] = strings.Replace(r.rows[first], string(f.Kind), findingLabel(f), 1)
 		if evidence {
 			r.text("    ", f.Evidence, faint)
 		}
@@ -210,7 +212,7 @@ func findingLabel(f rig.Finding) string {
 	if f.Kind == rig.Defect {
 		return urgent(string(f.Kind))
 	}
-	return remark(string(f.Kind))
+	return remark(safe(string(f.Kind)))
 }
 
 // writeRounds tells how each earlier candidate fared, the latest first.

@@ -166,16 +166,14 @@ func TestTheQueuePutsWhatNeedsTheUserFirstAndKeepsTheCursorOnItsTask(t *testing.
 func TestTheManualHasTheTableOfKeys(t *testing.T) {
 	const path, open, closed = "../docs/dashboard.md", "<!-- keys: go test ./tui -update -->\n", "\n<!-- end of keys -->"
 	var table strings.Builder
-	section := ""
-	for _, b := range bindings() {
-		if b.section != section {
-			section = b.section
-			fmt.Fprintf(&table, "\n| %s | Does | As a command |\n|---|---|---|\n", section)
+	for _, section := range sections() {
+		fmt.Fprintf(&table, "\n| %s | Does | As a command |\n|---|---|---|\n", section[0].section)
+		for _, b := range section {
+			if b.command != "" {
+				b.command = "`" + b.command + "`"
+			}
+			fmt.Fprintf(&table, "| `%s` | %s | %s |\n", strings.Join(b.keys, "` `"), b.does, b.command)
 		}
-		if b.command != "" {
-			b.command = "`" + b.command + "`"
-		}
-		fmt.Fprintf(&table, "| `%s` | %s | %s |\n", strings.Join(b.keys, "` `"), b.does, b.command)
 	}
 	page, err := os.ReadFile(path)
 	head, rest, _ := strings.Cut(string(page), open)

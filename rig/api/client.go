@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net"
 	"path/filepath"
 	"time"
@@ -74,16 +75,16 @@ func exchange[R any](ctx context.Context, conn net.Conn, req request, take func(
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	_ = json.NewEncoder(conn).Encode(req) // a failure shows below, after any refusal that was sent
 	for in := json.NewDecoder(conn); ; accepted = true {
-		var f frame
-		if in.Decode(&f) != nil {
+		var f frame[R]
+		err := in.Decode(&f)
+		if _, foreign := errors.AsType[*json.UnmarshalTypeError](err); foreign {
+			return true, fmt.Errorf("The daemon's answer cannot be read (%w). If rig was upgraded, run `rig down` and `rig up`.", err)
+		}
+		if err != nil {
 			return accepted, cmp.Or(ctx.Err(), ErrLost)
 		}
 		if f.Result != nil {
-			var result R
-			if err := json.Unmarshal(f.Result, &result); err != nil {
-				return true, err
-			}
-			if err := take(result); err != nil {
+			if err := take(*f.Result); err != nil {
 				return true, err
 			}
 		}

@@ -88,12 +88,8 @@ func (s *Server) answer(ctx context.Context, conn net.Conn, out *json.Encoder) e
 	if err != nil {
 		return err
 	}
-	if err := out.Encode(frame{}); err != nil {
+	if err := out.Encode(frame[any]{}); err != nil {
 		return err
 	}
-	return h.run(ctx, from, req.Params, func(result any) error {
-		return out.Encode(struct {
-			Result any `json:"result"`
-		}{result})
-	})
+	return h.run(ctx, from, req.Params, func(result any) error { return out.Encode(frame[any]{Result: &result}) })
 }

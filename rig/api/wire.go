@@ -43,22 +43,22 @@ type request struct {
 	Params json.RawMessage `json:"params"`
 }
 
-type frame struct {
-	Result  json.RawMessage `json:"result,omitempty"`
-	Last    bool            `json:"last,omitempty"`
-	Error   string          `json:"error,omitempty"`
-	Invalid bool            `json:"invalid,omitempty"`
+type frame[R any] struct {
+	Result  *R     `json:"result,omitempty"`
+	Last    bool   `json:"last,omitempty"`
+	Error   string `json:"error,omitempty"`
+	Invalid bool   `json:"invalid,omitempty"`
 }
 
-func lastFrame(err error) frame {
+func lastFrame(err error) frame[any] {
 	if err == nil {
-		return frame{Last: true}
+		return frame[any]{Last: true}
 	}
 	_, invalid := errors.AsType[*rig.InvalidError](err)
-	return frame{Last: true, Error: err.Error(), Invalid: invalid}
+	return frame[any]{Last: true, Error: err.Error(), Invalid: invalid}
 }
 
-func (f frame) err() error {
+func (f frame[R]) err() error {
 	switch {
 	case f.Invalid:
 		return &rig.InvalidError{Text: f.Error}

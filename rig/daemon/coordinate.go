@@ -3,21 +3,28 @@ package daemon
 import (
 	"errors"
 	"log/slog"
+	"runtime/debug"
 	"time"
 
 	"rig/rig"
 	"rig/seats"
 )
 
-// retryPause paces a step that the database refused, as when the disk is full.
-const retryPause = 5 * time.Second
+const (
+	// retryPause paces a step that the database refused, as when the disk is full.
+	retryPause = 5 * time.Second
+	// After quietTime with nothing to do, the garbage of the last burst goes back to the system. Go would keep it for minutes.
+	quietTime = time.Second
+)
 
 // coordinate makes a pass whenever a task, a seat or a call has changed. A pass
 // works from how things stand, not from what happened, so no event can be missed.
 func (d *Daemon) coordinate() {
+	tidy := time.AfterFunc(quietTime, debug.FreeOSMemory)
 	for {
 		select {
 		case <-d.nudge:
+			tidy.Reset(quietTime)
 		case <-d.life.Done():
 			return
 		}

@@ -22,6 +22,7 @@ func (d *Daemon) ps(context.Context, api.Caller, api.None) ([]api.SeatInfo, erro
 // summaries lists the unfinished tasks and the newest finished ones, under the lock.
 func (d *Daemon) summaries(finished int) ([]rig.Summary, error) {
 	list, err := d.store.Finished(finished)
+	list = slices.Grow(list, len(d.tasks))
 	for i := range d.tasks {
 		if task := &d.tasks[i]; finished != 0 || !task.State.Finished() {
 			list = append(list, task.Summary())

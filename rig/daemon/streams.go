@@ -51,7 +51,7 @@ func (d *Daemon) watch(ctx context.Context, from api.Caller, _ api.None, send fu
 			return first || len(update.Tasks) > 0 || len(update.Log) > 0 || !reflect.DeepEqual(update, last), cmp.Or(errs[:]...)
 		})
 		if err == nil {
-			err = send(update)
+			err = sendInParts(update, send)
 		}
 		if err != nil {
 			return err
@@ -64,6 +64,29 @@ func (d *Daemon) watch(ctx context.Context, from api.Caller, _ api.None, send fu
 		}
 	}
 	return ctx.Err()
+}
+
+// sendInParts holds back the far end of a long queue, so that a client can draw its first screen without reading all of it.
+func sendInParts(update api.Update, send func(api.Update) error) error {
+	const firstScreen = 100
+	head, rest := update.Tasks[:0:0], make([]rig.Summary, 0, len(update.Tasks))
+	queued := 0
+	for _, task := range update.Tasks {
+		if task.State == rig.Queued {
+			queued++
+		}
+		if update.Backlog && task.State == rig.Queued && queued > firstScreen {
+			rest = append(rest, task)
+		} else {
+			head = append(head, task)
+		}
+	}
+	update.Tasks = head
+	if err := send(update); err != nil || len(rest) == 0 {
+		return err
+	}
+	update.Tasks, update.Log = rest, nil
+	return send(update)
 }
 
 func (d *Daemon) log(ctx context.Context, _ api.Caller, p api.LogParams, send func([]rig.Entry) error) error {

@@ -118,7 +118,7 @@ func BenchmarkDashboard(b *testing.B) {
 		u.Rig("wait", u.Rig("send", "a task"))
 		v := open(b, u)
 		v.await("▸T1 ")
-		v.press("3", "candidate")
+		v.press("3", "file 1 of 1")
 		v.press("G", "▸20000 ")
 		v.press("k", "▸19999 ")
 		v.upAndDown(b, "▸19999 ", "▸20000 ")

@@ -22,7 +22,24 @@ var pictures = flag.String("pictures", "", "write a picture of each view into th
 
 const (
 	datesBefore = "package dates\n\nimport \"time\"\n\n// Format writes t as an ISO 8601 date.\nfunc Format(t time.Time) string { return t.Format(time.DateOnly) }\n"
-	parseDate   = "\n// ParseDate reads an ISO 8601 date.\nfunc ParseDate(text string) (time.Time, error) {\n\t%s\n}\n"
+	reviewNotes = `The defect from the last round is gone.
+
+**What I checked**
+
+- ParseDate now returns the error from the time package, so "soon" is refused and no longer read as year 1.
+- The result is in UTC whatever the machine's zone, which matches what Format writes.
+- A date with a time, such as 2024-02-29T10:00, is refused. The task asks for dates only.
+- 2023-02-29 is refused, and 2024-02-29 is accepted.
+- Only dates.go has changed, and nothing else calls the new function yet.
+
+**Opinions**
+
+- The comment could say that the result is in UTC.
+
+This review is from a scripted model.
+
+Approved. I read the change and ran go vet on it.`
+	parseDate = "\n// ParseDate reads an ISO 8601 date.\nfunc ParseDate(text string) (time.Time, error) {\n\t%s\n}\n"
 )
 
 // script plays both models. Each task's owner and reviewer act by its first words.
@@ -45,7 +62,7 @@ func script(ctx context.Context, r model.Request) model.Step {
 		return model.Sequence(r, model.Shell("go vet ./..."), model.Tool("verdict", rig.Verdict{
 			Candidate: candidate, Decision: rig.Approve, Summary: "It does what the task asks, and bad input is an error.", HowToVerify: "go vet ./...",
 			Findings: []rig.Finding{{Kind: rig.Opinion, File: "dates.go", Line: 8, Text: "The comment could name the zone."}},
-		}), model.Say("Approved. I read the change and ran go vet on it."))
+		}), model.Say(reviewNotes))
 	case has("ParseDate") && has("Why it is back"):
 		return write("dates.go", datesBefore+fmt.Sprintf(parseDate, "return time.ParseInLocation(time.DateOnly, text, time.UTC)"), "Add ParseDate")
 	case has("ParseDate"):

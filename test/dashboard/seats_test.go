@@ -58,8 +58,8 @@ func TestSeatsAreWatchedMessagedTypedIntoAndRestarted(t *testing.T) {
 	w.press("o")
 	w.lose("Queue")
 	w.see("two$ half a line", "Ctrl-q")
-	w.press("C-u")
-	w.see("\nlater")
+	w.write("\x1b[13;2u") // Shift+Enter, which goes on as Ctrl-j: a shell runs the line
+	w.see("half: command not found", "\nlater")
 	w.press("C-q")
 	w.see("Queue", "▸two")
 

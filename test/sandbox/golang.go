@@ -47,7 +47,7 @@ var buildRig = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(h.Scratch, "rig")
-	build := proc.Command(context.Background(), h.goEnv(os.Environ()), ProjectRoot(), "go", "build", "-o", path, "./cmd/rig")
+	build := proc.Command(context.Background(), h.goEnv(os.Environ()).With("CGO_ENABLED", "0"), ProjectRoot(), "go", "build", "-o", path, "./cmd/rig")
 	if log, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build ./cmd/rig: %w\n%s", err, log)
 	}
