@@ -64,7 +64,7 @@ func (e Submitted) apply(s *step) error {
 		return fmt.Errorf("%s is not yours to submit now. End your turn; rig will message you when there is work.", s.ID)
 	}
 	s.closeStage()
-	s.Work, s.Message, s.Submitted = e.Work, e.Message, true
+	s.Work, s.Message, s.Submitted, s.Handed = e.Work, e.Message, true, a.ID
 	s.log("submitted", e.Seat, "%s", Title(e.Message))
 	s.gate()
 	return nil
@@ -164,7 +164,7 @@ func (e TurnEnded) apply(s *step) error {
 	return nil
 }
 
-// Unseated says that a seat has left the team, or has changed its role or harness.
+// Unseated says that a seat has left the team, or has changed its role.
 type Unseated struct{ Seat string }
 
 func (e Unseated) apply(s *step) error {

@@ -212,9 +212,6 @@ func (w *world) meddle() {
 		w.tip = w.commit(w.tip, "the user's")
 	case 4:
 		seat.Role = map[Role]Role{RoleOwner: RoleChecker, RoleChecker: RoleOwner}[seat.Role]
-		for _, task := range w.tasks {
-			w.apply(task.ID, Unseated{seat.Name})
-		}
 	case 5:
 		w.apply(task.ID, rapid.SampledFrom([]Event{
 			Judged{seat.Name, verdictOn(task.Candidate, Approve)}, Judged{task.Seat(), verdictOn(hashB, Approve)},

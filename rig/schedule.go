@@ -17,6 +17,23 @@ func (t Task) fits(a Assignment, seat Seat) bool {
 	return seat.Role == a.Kind.Role() && (a.Kind != KindReview || !slices.Contains(t.Authors, seat.Name))
 }
 
+// unfitSeat finds a seat on the task that the spec no longer has in the role that it needs.
+func (t *Task) unfitSeat(spec Spec) string {
+	for _, a := range t.Open {
+		if a.Seat != "" {
+			if seat, _ := spec.Seat(a.Seat); !t.fits(a, seat) {
+				return a.Seat
+			}
+		}
+	}
+	if t.Owner != "" {
+		if seat, _ := spec.Seat(t.Owner); seat.Role != RoleOwner {
+			return t.Owner
+		}
+	}
+	return ""
+}
+
 // urgency puts work that is nearer its end first.
 func urgency(k Kind) int { return slices.Index([]Kind{KindReview, KindFix, KindImplement}, k) }
 
@@ -28,9 +45,16 @@ func Schedule(spec Spec, tasks []Task, idle []string, stateOf func(TaskID) State
 		Assignment
 	}
 	var queue []waiting
+	var moves []Move
 	free := slices.Clone(idle)
 	for i := range tasks {
 		t := &tasks[i]
+		if seat := t.unfitSeat(spec); seat != "" {
+			moves = append(moves, Move{t.ID, Unseated{seat}})
+		}
+		if t.State == Ready && t.Hold == nil && spec.Land == LandAuto {
+			moves = append(moves, Move{t.ID, LandRequested{}})
+		}
 		if t.Owner != "" || len(t.Pending) > 0 || t.Seat() != "" {
 			held := t.Seats()
 			free = slices.DeleteFunc(free, func(seat string) bool { return slices.Contains(held, seat) })
@@ -45,7 +69,7 @@ func Schedule(spec Spec, tasks []Task, idle []string, stateOf func(TaskID) State
 		return cmp.Or(cmp.Compare(urgency(a.Kind), urgency(b.Kind)), cmp.Compare(a.task.Rank(), b.task.Rank()))
 	})
 
-	moves := nextToLand(tasks)
+	moves = append(moves, nextToLand(tasks)...)
 	for _, w := range queue {
 		if stranded, ok := strandedBy(spec, *w.task, w.Assignment, stateOf); ok {
 			moves = append(moves, Move{w.task.ID, stranded})

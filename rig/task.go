@@ -83,6 +83,8 @@ type Task struct {
 	Base      string `json:"base,omitempty"`
 	Work      string `json:"work,omitempty"`      // the commit whose files the next owner starts from
 	Submitted bool   `json:"submitted,omitempty"` // Work waits to be made the candidate
+	// Handed is the assignment that the last `submit` finished.
+	Handed    int    `json:"handed,omitempty"`
 	Message   string `json:"message,omitempty"`
 	Candidate string `json:"candidate,omitempty"`
 	Landed    string `json:"landed,omitempty"`

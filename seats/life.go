@@ -208,10 +208,16 @@ func (s *Seat) awaitQuiet(ctx context.Context, topic, base string) (r *run, fres
 		if err := s.takeTurn(ctx); err != nil {
 			return nil, false, err
 		}
+		_, _, changed := s.watch()
+		unsent, _ := s.store.Unsent(s.name) // a database that fails holds up the brief too
 		s.mu.Lock()
 		r = s.run
 		quiet := r != nil && s.status.State == rig.SeatIdle && !r.inFlight
-		var changed <-chan struct{} = s.signal
+		if quiet && unsent > 0 {
+			// Older mail belongs in the conversation that it was sent to.
+			_, converses := r.session.(adapters.Conversation)
+			quiet = !converses
+		}
 		fresh = s.record.Topic != topic && (s.record.Used || s.record.Base != base)
 		s.closed = quiet
 		s.typing = s.typing && quiet

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -53,10 +54,15 @@ func (s Server) Start(ctx context.Context, pane Pane, p Program) (Pane, error) {
 		command{"display-message", "-p", "-t", pane.target(), paneFormat})
 	if err == nil {
 		p.Session = pane.Session
-	} else if out, err = s.create(ctx, p); err != nil {
-		// The name is rig's own, so its holder is left over; or the server was just exiting.
-		_ = s.Kill(ctx, p.Session)
-		if out, err = s.create(ctx, p); err != nil {
+	} else {
+		// The session may have outlived its pane, with windows of the user's; or the server was just exiting.
+		session := command{"new-session", "-d", "-s", p.Session, "-x", defaultWidth, "-y", defaultHeight}
+		for _, opening := range []command{session, {"new-window", "-t", "=" + p.Session + ":"}, session} {
+			if out, err = s.create(ctx, opening, p); err == nil {
+				break
+			}
+		}
+		if err != nil {
 			return Pane{}, err
 		}
 	}
@@ -68,7 +74,7 @@ func (s Server) Start(ctx context.Context, pane Pane, p Program) (Pane, error) {
 	return Pane{Server: s, Session: p.Session, ID: fields[0], PID: pid, TTY: fields[2], Socket: fields[3]}, err
 }
 
-func (s Server) create(ctx context.Context, p Program) (string, error) {
+func (s Server) create(ctx context.Context, opening command, p Program) (string, error) {
 	target := "=" + p.Session + ":"
 	remain := "off"
 	if p.Remain {
@@ -76,10 +82,7 @@ func (s Server) create(ctx context.Context, p Program) (string, error) {
 	}
 	set := func(args ...string) command { return append(command{"set-option", "-t", target}, args...) }
 	return s.run(ctx, nil,
-		append(command{
-			"new-session", "-d", "-s", p.Session, "-n", literal(p.Title), "-c", literal(p.Dir),
-			"-x", defaultWidth, "-y", defaultHeight, "-P", "-F", paneFormat, "--",
-		}, p.Argv...),
+		slices.Concat(opening, command{"-n", literal(p.Title), "-c", literal(p.Dir), "-P", "-F", paneFormat, "--"}, p.Argv),
 		set("-w", "remain-on-exit", remain),
 		set("destroy-unattached", "off"),
 		set("detach-on-destroy", "on"),
@@ -94,15 +97,9 @@ func (p Pane) Exists(ctx context.Context) bool {
 	return err == nil
 }
 
-// Kill ends a session.
-func (s Server) Kill(ctx context.Context, session string) error {
-	_, err := s.run(ctx, nil, command{"kill-session", "-t", "=" + session})
-	return err
-}
-
-// Kill ends the pane's session.
+// Kill removes the pane. Its session ends with it, unless the user has opened something there.
 func (p Pane) Kill(ctx context.Context) error {
-	_, err := p.run(ctx, command{"kill-session", "-t", "=" + p.Session})
+	_, err := p.run(ctx, command{"set-option", "-u", "-t", p.target(), "key-table"}, command{"kill-pane", "-t", p.target()})
 	return err
 }
 

@@ -42,6 +42,12 @@ func (p Pane) AddKeys(ctx context.Context, table string) error {
 	return err
 }
 
+// Front makes the pane the one that its session shows.
+func (p Pane) Front(ctx context.Context) error {
+	_, err := p.run(ctx, command{"select-window", "-t", p.target()}, command{"select-pane", "-t", p.target()})
+	return err
+}
+
 // DropKeys removes the table that AddKeys made.
 func (s Server) DropKeys(ctx context.Context, table string) error {
 	_, err := s.run(ctx, nil, command{"unbind-key", "-a", "-T", table})

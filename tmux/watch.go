@@ -66,7 +66,7 @@ func (p Pane) tap(ctx context.Context, folder string, wrote func()) error {
 	if err := syscall.Mkfifo(path, 0o600); err != nil {
 		return err
 	}
-	defer os.Remove(path) //nolint:errcheck // both ends are open by then
+	defer os.Remove(path) // both ends are open by then
 	pipe, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
 		return err

@@ -121,6 +121,9 @@ type notice struct {
 const noticeTime = 8 * time.Second
 
 func (m *model) tell(text string, err error) tea.Cmd {
+	if text == "" && err == nil {
+		return nil
+	}
 	if m.notice = (notice{text: text, since: m.now}); err != nil {
 		m.notice.text, m.notice.failed = err.Error(), true
 	}

@@ -179,11 +179,12 @@ func (r *report) writeReviews() {
 			r.writeReview(review, r.whole)
 		}
 	}
-	if t.State == rig.Reviewing && t.Seat != "" {
+	switch {
+	case t.State == rig.Reviewing && t.Seat != "":
 		r.add(active("▶ ") + t.Seat + " is reviewing")
-	} else if t.State == rig.Reviewing {
+	case t.State == rig.Reviewing:
 		r.add("○ waiting for a checker")
-	} else if r.whole && len(r.rows) == before {
+	case r.whole && len(r.rows) == before:
 		r.add(faint("This commit has had no review."))
 	}
 }

@@ -1,6 +1,8 @@
 package terminal
 
 import (
+	"flag"
+	"os"
 	"strings"
 	"testing"
 
@@ -9,6 +11,11 @@ import (
 
 	"rig/tmux"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line overrides it
+	os.Exit(m.Run())
+}
 
 // screenOf reads a picture in which ▌ is the cursor. Without one, the cursor is hidden.
 func screenOf(picture string) tmux.Screen {

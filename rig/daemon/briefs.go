@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"rig/adapters"
 	"rig/rig"
@@ -17,15 +18,45 @@ import (
 	"rig/rig/store"
 )
 
-// maxListed is how many changed files a brief names.
-const maxListed = 100
+const (
+	// maxListed is how many changed files a brief names.
+	maxListed = 100
+	// lastEdits bounds the wait for a turn to end before the work of a held task is stored.
+	lastEdits = 10 * time.Minute
+)
 
 // brief readies a seat for its assignment, and writes what it is to be told.
 func (j job) brief(ctx context.Context) (rig.Event, writes, error) {
-	m, err := j.member(j.Seat)
-	if err != nil {
-		return nil, nil, err
+	for {
+		var m *member
+		err := j.await(ctx, func() (bool, error) {
+			m = j.team[j.Seat]
+			return m != nil && m.life.Err() == nil, nil
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+		// A change of the rig file may put another harness in the seat meanwhile.
+		own, cancel := context.WithCancel(ctx)
+		stop := context.AfterFunc(m.life, cancel)
+		event, also, err := j.briefMember(own, m)
+		stop()
+		if cancel(); err == nil || m.life.Err() == nil {
+			return event, also, err
+		}
 	}
+}
+
+// topic is what a seat's conversation may be about. For a reviewer, hearing from an author spoils it.
+func (j job) topic(open rig.Assignment) (string, error) {
+	if open.Kind.Role() == rig.RoleOwner {
+		return j.task.UUID, nil
+	}
+	heard, err := j.store.LastFrom(j.Seat, j.task.Authors, j.task.Created)
+	return fmt.Sprint(j.task.UUID, "/", heard), err
+}
+
+func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes, err error) {
 	task := j.task
 	if task.Base == "" {
 		if task.Base, err = j.place.repo.Tip(ctx, task.Branch); err != nil {
@@ -40,9 +71,13 @@ func (j job) brief(ctx context.Context) (rig.Event, writes, error) {
 	if b.Text, err = j.store.Text(task.ID); err != nil {
 		return nil, nil, err
 	}
+	topic, err := j.topic(open)
+	if err != nil {
+		return nil, nil, err
+	}
 	described := make(chan error, 1)
 	go func() { described <- j.describe(ctx, &b) }()
-	err = m.Handover(ctx, task.UUID, task.Base, func(ctx context.Context) error {
+	err = m.Handover(ctx, topic, task.Base, func(ctx context.Context) error {
 		return j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) error { return layOut(ctx, k, tree, task, open.Kind) })
 	})
 	if err = errors.Join(err, <-described); err != nil {
@@ -61,11 +96,11 @@ func (j job) brief(ctx context.Context) (rig.Event, writes, error) {
 
 func layOut(ctx context.Context, k *desk, tree *repo.Worktree, task rig.Task, kind rig.Kind) error {
 	if kind == rig.KindReview {
-		return k.turnTo(ctx, tree, contents{Key: reviewKey(task), Kept: task.Candidate}, func() error {
+		return k.turnTo(ctx, tree, contents{Key: reviewKey(task), Task: task.ID, Kept: task.Candidate}, func() error {
 			return tree.ResetForReview(ctx, task.Base, task.Candidate)
 		})
 	}
-	return k.turnTo(ctx, tree, contents{Key: ownerKey(task, task.Base), Kept: cmp.Or(task.Work, task.Base)}, func() error {
+	return k.turnTo(ctx, tree, contents{Key: ownerKey(task, task.Base), Task: task.ID, Kept: cmp.Or(task.Work, task.Base)}, func() error {
 		// Set-up comes first, on the base: the work may be what has broken it.
 		if err := tree.Reset(ctx, task.Base, ""); err != nil {
 			return err
@@ -118,10 +153,20 @@ func (j job) describe(ctx context.Context, b *brief.Assignment) error {
 
 // release takes a task from a seat in the middle of its stage, and keeps an owner's edits.
 func (j job) release(ctx context.Context) (rig.Event, error) {
-	if m, err := j.member(j.Seat); err == nil && j.Interrupt {
+	switch m, err := j.member(j.Seat); {
+	case err != nil:
+	case j.Interrupt:
 		if err := m.Interrupt(ctx); err != nil {
 			j.note("error", j.Seat, "its turn could not be interrupted: "+err.Error())
 		}
+	default:
+		// A seat that has asked a question may go on editing until its turn ends.
+		patient, cancel := context.WithTimeout(ctx, lastEdits)
+		_ = j.await(patient, func() (bool, error) {
+			task, err := j.Daemon.task(j.task.ID)
+			return m.Status().State != rig.SeatWorking || task.State != rig.NeedsYou, err
+		})
+		cancel()
 	}
 	event := rig.Released{Effect: j.ID}
 	err := j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) (err error) {
@@ -146,5 +191,5 @@ func (j job) takeWork(ctx context.Context, k *desk, worktree *repo.Worktree, vet
 	if err != nil {
 		return "", err
 	}
-	return work, k.set(contents{Key: k.holds.Key, Kept: work})
+	return work, k.set(contents{Key: k.holds.Key, Task: j.task.ID, Kept: work})
 }

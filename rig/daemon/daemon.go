@@ -16,6 +16,7 @@ import (
 	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
+	"rig/rig/repo"
 	"rig/rig/store"
 	"rig/seats"
 )
@@ -99,11 +100,10 @@ func open(home api.Home, env proc.Env) (*Daemon, error) {
 	return d, nil
 }
 
-// setting returns what effects and handlers work with.
-func (d *Daemon) setting() (rig.Spec, place) {
+func (d *Daemon) git() *repo.Repo {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.config.Spec, d.place
+	return d.place.repo
 }
 
 func (d *Daemon) index(id rig.TaskID) (int, bool) {
@@ -198,7 +198,12 @@ func (d *Daemon) poke() {
 
 // note adds a line to the log.
 func (d *Daemon) note(kind, seat, text string) {
-	if err := d.store.Append(rig.Entry{Time: time.Now(), Kind: kind, Seat: seat, Text: text}); err != nil {
+	d.record(rig.Entry{Kind: kind, Seat: seat, Text: text})
+}
+
+func (d *Daemon) record(entry rig.Entry) {
+	entry.Time = time.Now()
+	if err := d.store.Append(entry); err != nil {
 		slog.Error("writing the log", "error", err)
 	}
 	d.poke()

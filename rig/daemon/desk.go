@@ -27,7 +27,8 @@ type desk struct {
 // contents is what a worktree was last set up for. Its JSON is a stored format.
 type contents struct {
 	// Key names the work; it is empty in a worktree that has had none.
-	Key string `json:"key"`
+	Key  string     `json:"key"`
+	Task rig.TaskID `json:"task,omitempty"`
 	// Kept is a commit or tree that is safe elsewhere: whatever differs from it is unsaved.
 	Kept string `json:"kept"`
 	// Resetting is set from when the edits have been saved until the new work is in place.
@@ -66,14 +67,17 @@ func (k *desk) set(holds contents) error {
 // open makes the worktree fit for a harness to start in, and keeps whatever is in it.
 func (k *desk) open(ctx context.Context, tree *repo.Worktree, tip string) (head string, err error) {
 	if _, err := os.Stat(tree.Dir()); k.holds.Key != "" && errors.Is(err, fs.ErrNotExist) {
-		k.holds.Resetting = true // it was deleted, and the work has to be laid out again
+		k.holds = contents{Resetting: true} // it was deleted, and the work has to be laid out again
 	}
 	if err := tree.Ensure(ctx, tip); err != nil {
 		return "", err
 	}
 	switch {
 	case k.holds.Resetting:
-		if err = tree.Reset(ctx, tip, ""); err == nil {
+		if err = k.saveAside(ctx, tree); err == nil {
+			err = tree.Reset(ctx, tip, "")
+		}
+		if err == nil {
 			err = k.set(contents{Kept: tip})
 		}
 	case k.holds.Kept == "":
@@ -94,15 +98,8 @@ func (k *desk) turnTo(ctx context.Context, tree *repo.Worktree, next contents, l
 	if k.holds.Key == next.Key {
 		return nil
 	}
-	if !k.holds.Resetting {
-		ref := savedRef(k.seat, time.Now().UTC().Format("20060102T150405.000"))
-		saved, err := tree.SaveIfChanged(ctx, k.holds.Kept, ref)
-		if err != nil {
-			return fmt.Errorf("The edits in %s could not be saved, so it was left as it is: %w", tree.Dir(), err)
-		}
-		if saved {
-			k.daemon.note("saved", k.seat, "what was left in its worktree is kept as "+ref)
-		}
+	if err := k.saveAside(ctx, tree); err != nil {
+		return err
 	}
 	if err := k.set(contents{Resetting: true}); err != nil {
 		return err
@@ -111,4 +108,29 @@ func (k *desk) turnTo(ctx context.Context, tree *repo.Worktree, next contents, l
 		return err
 	}
 	return k.set(next)
+}
+
+// save stores what is unsaved in the worktree under ref, if there is any. That can be
+// so even after a reset that failed, since the seat is still there to be used.
+func (k *desk) save(ctx context.Context, tree *repo.Worktree, ref string) (saved bool, err error) {
+	kept := k.holds.Kept
+	if kept == "" {
+		if kept, err = tree.Head(ctx); err != nil {
+			return false, err
+		}
+	}
+	return tree.SaveIfChanged(ctx, kept, ref)
+}
+
+// saveAside saves edits that no task holds, before the worktree is reset.
+func (k *desk) saveAside(ctx context.Context, tree *repo.Worktree) error {
+	ref := savedRef(k.seat, time.Now().UTC().Format("20060102T150405.000"))
+	saved, err := k.save(ctx, tree, ref)
+	if err != nil {
+		return fmt.Errorf("The edits in %s could not be saved, so it was left as it is: %w", tree.Dir(), err)
+	}
+	if saved {
+		k.daemon.record(rig.Entry{Kind: "saved", Task: k.holds.Task, Seat: k.seat, Text: "what was left in its worktree is kept as " + ref})
+	}
+	return nil
 }

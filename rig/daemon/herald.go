@@ -78,13 +78,13 @@ func (h *herald) label(seats []api.SeatInfo) {
 	server, sessions := h.place.tmux, []string{h.sessionName()}
 	h.statusLabel = label
 	h.mu.Unlock()
-	state := label
+	var panes []int
 	for _, seat := range seats {
 		if sessions = append(sessions, seat.Session); label != calmLabel {
-			state += fmt.Sprint(" ", seat.PID) // a new session starts with the calm one
+			panes = append(panes, seat.PID) // a new session starts with the calm one
 		}
 	}
-	if state != h.labelled {
+	if state := fmt.Sprint(label, panes); state != h.labelled {
 		h.labelled = state
 		_ = server.Label(h.life, sessions, label, label != calmLabel) // there may be no server yet
 	}

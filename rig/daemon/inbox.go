@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"rig/rig"
 	"rig/rig/api"
@@ -55,7 +56,7 @@ func (d *Daemon) fileSeats() error {
 				return tx.Settle(fromSeat + name)
 			}
 			return errors.Join(tx.Raise(fromSeat+name, item.Text, item),
-				tx.Append(rig.Entry{Time: m.Status().Since, Kind: string(item.Kind), Task: item.Task, Seat: name, Text: item.Text}))
+				tx.Append(rig.Entry{Time: time.Now(), Kind: string(item.Kind), Task: item.Task, Seat: name, Text: item.Text}))
 		}))
 		d.needs[name] = item.Text
 	}

@@ -78,8 +78,8 @@ func (d *Daemon) diff(ctx context.Context, _ api.Caller, id rig.TaskID) (api.Pat
 		return api.Patch{}, err
 	}
 	to := cmp.Or(task.Candidate, task.Work)
-	if task.Candidate == "" && task.State == rig.Implementing {
-		err = d.atDesk(task.Owner, func(k *desk, tree *repo.Worktree) (err error) {
+	if task.Candidate == "" && task.LastOwner != "" {
+		err = d.atDesk(task.LastOwner, func(k *desk, tree *repo.Worktree) (err error) {
 			if k.holds.Key == ownerKey(task, task.Base) {
 				to, err = tree.Snapshot(ctx, task.Base)
 			}
@@ -89,9 +89,8 @@ func (d *Daemon) diff(ctx context.Context, _ api.Caller, id rig.TaskID) (api.Pat
 	if err != nil || to == "" {
 		return api.Patch{}, cmp.Or(err, fmt.Errorf("%s is %s, and nothing has been written for it yet.", id, task.State))
 	}
-	_, place := d.setting()
 	var diff bytes.Buffer
-	err = place.repo.Diff(ctx, task.Base, to, &diff)
+	err = d.git().Diff(ctx, task.Base, to, &diff)
 	return api.Patch{Candidate: task.Candidate, Diff: diff.Bytes()}, err
 }
 
@@ -101,7 +100,6 @@ func (d *Daemon) interdiff(ctx context.Context, _ api.Caller, id rig.TaskID) (ap
 	if err != nil || len(task.Versions) < 2 {
 		return api.Patch{}, cmp.Or(err, fmt.Errorf("%s has no earlier round to compare with.", id))
 	}
-	_, place := d.setting()
 	last := task.Versions[len(task.Versions)-2:]
 	// Across a rebase, files that the task never touched differ too.
 	var paths []string
@@ -109,7 +107,7 @@ func (d *Daemon) interdiff(ctx context.Context, _ api.Caller, id rig.TaskID) (ap
 		if last[0].Base == last[1].Base {
 			break
 		}
-		changes, err := place.repo.Stat(ctx, version.Base, version.Candidate)
+		changes, err := d.git().Stat(ctx, version.Base, version.Candidate)
 		if err != nil {
 			return api.Patch{}, err
 		}
@@ -118,7 +116,7 @@ func (d *Daemon) interdiff(ctx context.Context, _ api.Caller, id rig.TaskID) (ap
 		}
 	}
 	var diff bytes.Buffer
-	err = place.repo.Diff(ctx, last[0].Candidate, last[1].Candidate, &diff, paths...)
+	err = d.git().Diff(ctx, last[0].Candidate, last[1].Candidate, &diff, paths...)
 	return api.Patch{Candidate: task.Candidate, Since: last[0].Candidate, Diff: diff.Bytes()}, err
 }
 
@@ -126,7 +124,7 @@ func (d *Daemon) wait(ctx context.Context, _ api.Caller, id rig.TaskID) (waited 
 	var task rig.Task
 	err = d.await(ctx, func() (done bool, err error) {
 		task, err = d.task(id)
-		arrived := task.State == rig.Landed || task.State == rig.Ready && (d.config.Spec.Land != rig.LandAuto || task.Hold == nil)
+		arrived := task.State == rig.Landed || task.State == rig.Ready && d.config.Spec.Land != rig.LandAuto
 		waited.Stuck = !arrived && task.Hold != nil
 		if done = arrived || waited.Stuck; !done && !d.config.Up {
 			err = cmp.Or(err, errDown)
@@ -178,6 +176,7 @@ func (d *Daemon) locate(ctx context.Context, _ api.Caller, seat string) (api.Ses
 	pane, err := d.pane(seat)
 	if err == nil {
 		_ = pane.AddKeys(ctx, d.keyTable()) // tmux's own detach key works either way
+		err = pane.Front(ctx)
 	}
 	return api.Session{Socket: pane.Socket, Name: pane.Session}, err
 }

@@ -149,18 +149,6 @@ func dismiss(members []*member) {
 	all.Wait()
 }
 
-// unseat takes tasks away from seats that the spec no longer has in that role, under the lock.
-func (d *Daemon) unseat(before rig.Spec) error {
-	var moves []rig.Move
-	for name, task := range d.holdings() {
-		was, _ := before.Seat(name)
-		if now, _ := d.config.Spec.Seat(name); now.Role != was.Role {
-			moves = append(moves, rig.Move{Task: task, Event: rig.Unseated{Seat: name}})
-		}
-	}
-	return d.move(moves)
-}
-
 // seatInfos is `rig ps`, under the lock.
 func (d *Daemon) seatInfos() ([]api.SeatInfo, error) {
 	held := d.holdings()

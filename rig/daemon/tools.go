@@ -120,14 +120,13 @@ func (c toolCall) current() (job, error) {
 	return j, err
 }
 
-// lastTask finds the task that the caller worked on last, if match holds for it.
-func (c toolCall) lastTask(match func(rig.Task) bool) (rig.Task, bool) {
-	id, err := c.store.LastBriefed(c.Seat)
-	if err != nil {
-		return rig.Task{}, false
+// last finds the task and the assignment that the caller was last briefed on; zero if there is none.
+func (c toolCall) last() (task rig.Task, assignment int) {
+	if brief, err := c.store.LastBrief(c.Seat); err == nil {
+		task, _ = c.lookUp(brief.Task)
+		assignment = brief.Assignment
 	}
-	task, err := c.lookUp(id)
-	return task, err == nil && match(task)
+	return task, assignment
 }
 
 func (c toolCall) submit(ctx context.Context, args api.SubmitArgs) (api.CallResult, error) {
@@ -138,7 +137,7 @@ func (c toolCall) submit(ctx context.Context, args api.SubmitArgs) (api.CallResu
 	}
 	j, err := c.current()
 	if err != nil {
-		if task, ok := c.lastTask(func(t rig.Task) bool { return t.Message == message && t.State != rig.Cancelled }); ok {
+		if task, assignment := c.last(); task.Handed == assignment && task.Message == message && task.State != rig.Cancelled {
 			return say(taken, task.ID)
 		}
 		return api.CallResult{}, err
@@ -197,7 +196,7 @@ func (c toolCall) verdict(_ context.Context, verdict rig.Verdict) (api.CallResul
 	task := j.task
 	if err == nil {
 		_, err = c.apply(task.ID, rig.Judged{Seat: c.Seat, Verdict: verdict}, nil)
-	} else if last, ok := c.lastTask(func(t rig.Task) bool { return t.HasVerdict(c.Seat, verdict) }); ok {
+	} else if last, _ := c.last(); last.HasVerdict(c.Seat, verdict) {
 		task, err = last, nil
 	}
 	if err != nil && !errors.Is(err, rig.ErrStale) {
@@ -213,7 +212,7 @@ func (c toolCall) raiseNeed(need rig.Need, what, text string) (api.CallResult, e
 	}
 	if j, idle := c.current(); idle == nil {
 		_, err = c.apply(j.task.ID, rig.Asked{Seat: c.Seat, Need: need, Text: text}, nil)
-	} else if _, repeated := c.lastTask(func(t rig.Task) bool { return t.Hold != nil && t.Hold.Question == text }); !repeated {
+	} else if last, _ := c.last(); last.Hold == nil || last.Hold.Question != text {
 		err = c.store.Atomically(func(tx *store.Store) error {
 			return errors.Join(tx.Raise(fromQuestion+c.Seat+"/"+api.Digest(text), "", rig.Item{Kind: need, Seat: c.Seat, Text: text}),
 				tx.Append(rig.Entry{Time: time.Now(), Kind: string(need), Seat: c.Seat, Text: text}))

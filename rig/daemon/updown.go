@@ -79,7 +79,13 @@ func (d *Daemon) raise(p api.UpParams) error {
 	d.config = next
 	d.place = d.newPlace(p.Env)
 	for _, m := range left {
-		delete(d.team, m.spec.Name)
+		name := m.spec.Name
+		delete(d.team, name)
+		if _, stays := p.Spec.Seat(name); !stays {
+			if unsent, _ := d.store.Unsent(name); unsent > 0 {
+				d.note("left", name, fmt.Sprintf("it has left the team with %s unread, kept in case it returns", rig.Count(unsent, "message")))
+			}
+		}
 	}
 	stale, err := d.seatTeam()
 	if err != nil {
@@ -98,7 +104,7 @@ func (d *Daemon) raise(p api.UpParams) error {
 		}
 	}
 	d.poke()
-	return d.unseat(before.Spec)
+	return nil
 }
 
 // recover takes over from a daemon that did not stop in order. Unless it crashed just
@@ -172,7 +178,7 @@ func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stoppe
 	// Stored only once the seats are gone, so that a daemon killed half way is followed by one that finds them.
 	d.config.Up = false
 	d.end(errDown)
-	server, dashboard := d.place.tmux, d.sessionName()
+	server := d.place.tmux
 	d.mu.Unlock()
 
 	if wasUp {
@@ -188,7 +194,9 @@ func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stoppe
 	}
 	slices.Sort(stopped.Notes)
 	if wasUp {
-		_ = server.Kill(ctx, dashboard) // there may be none
+		if dashboard, err := d.sharedDashboard(server); err == nil && dashboard.ID.Alive() {
+			_ = dashboard.Pane.Kill(ctx) // its process is ended below in any case
+		}
 		d.note("down", "", "the rig was stopped")
 	}
 	proc.End(d.mark())
@@ -206,10 +214,10 @@ func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stoppe
 func (d *Daemon) keepEdits(ctx context.Context, m *member) (note string) {
 	ref := savedRef(m.spec.Name, "down")
 	_ = d.atDesk(m.spec.Name, func(k *desk, tree *repo.Worktree) error {
-		if m.spec.Role == rig.RoleChecker || k.holds.Kept == "" {
+		if m.spec.Role == rig.RoleChecker {
 			return nil
 		}
-		saved, err := tree.SaveIfChanged(ctx, k.holds.Kept, ref)
+		saved, err := k.save(ctx, tree, ref)
 		if saved {
 			note = fmt.Sprintf("%s has edits that it has not submitted. They stay in %s, with a copy in %s.", m.spec.Name, tree.Dir(), ref)
 		}

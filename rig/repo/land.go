@@ -45,8 +45,9 @@ func (r *Repo) Land(ctx context.Context, branch, base, candidate string) error {
 	if landed, err := r.landed(context.WithoutCancel(ctx), branch, base, candidate); landed || err != nil {
 		return err
 	}
-	if failure == nil {
-		return ErrMoved // it got there, and was taken back
+	// The tip is the base, so there is nothing to rebase on, and another try would end the same.
+	if failure == nil || errors.Is(failure, ErrMoved) {
+		return blocked("%s was switched away from or taken back during the landing: look at your checkout and its post-merge hook, then land again", branch)
 	}
 	return failure
 }

@@ -67,7 +67,7 @@ func TestLandWantsExactlyTheBase(t *testing.T) {
 	stray := f.user("git checkout -q --detach; git commit-tree -m root HEAD^{tree}")
 	fails[error](f, f.repo.Land(f.Context(), "trunk", f.base, stray), "does not build on")
 	f.user("git checkout -q trunk; program .git/hooks/post-merge 'git reset -q --hard ORIG_HEAD'")
-	f.equal(f.repo.Land(f.Context(), "trunk", f.base, next), ErrMoved)
+	fails[*BlockedError](f, f.repo.Land(f.Context(), "trunk", f.base, next), "taken back")
 }
 
 func TestLandWhereverTheBranchIs(t *testing.T) {

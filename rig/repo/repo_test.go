@@ -107,9 +107,9 @@ func TestPlumbingNeedsNoIdentityAndRunsNoHooks(t *testing.T) {
 	s.sh("echo two >a")
 	wrapped, err := f.repo.Wrap(ctx, f.base, s.snapshot())
 	f.ok(err)
-	saved, err := s.Save(ctx, "refs/rig/saved")
+	_, err = s.SaveIfChanged(ctx, f.base, "refs/rig/saved")
 	f.ok(err)
-	for _, commit := range []string{wrapped, saved} {
+	for _, commit := range []string{wrapped, f.user("git rev-parse refs/rig/saved")} {
 		f.equal(f.user("git log -1 --format='%an %P' "+commit), "rig "+f.base)
 		f.equal(f.changes(commit), "M a")
 	}

@@ -96,18 +96,8 @@ func (c checkout) addAll(ctx context.Context, base string, copied pathSet) error
 	return c.onPaths(ctx, literal(roots...), "reset", "--quiet", base)
 }
 
-// Save stores the worktree's state under ref and returns what ref now holds: a commit
-// of rig's on top of HEAD, or HEAD itself if there are no edits.
-func (w *Worktree) Save(ctx context.Context, ref string) (commit string, err error) {
-	s, err := w.state(ctx)
-	if err != nil {
-		return "", err
-	}
-	return s.save(ctx, ref)
-}
-
-// SaveIfChanged is Save, unless the files are those of since, a commit or tree, and
-// some ref reaches HEAD. It reports whether it saved.
+// SaveIfChanged stores the worktree's state under ref, as a commit of rig's on top of HEAD or as HEAD itself,
+// unless the files are those of since, a commit or tree, and some ref reaches HEAD. It reports whether it saved.
 func (w *Worktree) SaveIfChanged(ctx context.Context, since, ref string) (bool, error) {
 	if err := revisions(since); err != nil {
 		return false, err

@@ -29,10 +29,9 @@ func TestSave(t *testing.T) {
 	f := newFixture(t, "")
 	s := f.seat("owner", Recipe{})
 	save := func() string {
-		commit, err := s.Save(f.Context(), "refs/rig/saved")
+		_, err := s.SaveIfChanged(f.Context(), f.user("git mktree </dev/null"), "refs/rig/saved")
 		f.ok(err)
-		f.equal(f.user("git rev-parse refs/rig/saved"), commit)
-		return commit
+		return f.user("git rev-parse refs/rig/saved")
 	}
 	f.equal(save(), f.base)
 	own := s.sh("touch own; commit; echo two >a; git init -q nested")

@@ -6,7 +6,10 @@ import (
 	"rig/rig"
 )
 
-const unsent = "state IN ('queued', 'sending')"
+const (
+	unsent = "state IN ('queued', 'sending')"
+	handed = "state IN ('sending', 'delivered', 'typed')"
+)
 
 // Post queues a message. A second one with the same key is the first again; an empty key matches nothing.
 func (s *Store) Post(key string, m rig.Message) (int64, error) {
@@ -58,14 +61,19 @@ func (s *Store) Withdraw(task rig.TaskID, assignment int) error {
 
 // Briefed reports whether a brief of the assignment has been handed to its seat.
 func (s *Store) Briefed(task rig.TaskID, assignment int) (bool, error) {
-	return one[bool](s, `SELECT count(*) > 0 FROM messages
-		WHERE task > 0 AND task = ? AND assignment = ? AND state IN ('sending', 'delivered', 'typed')`, task, assignment)
+	return one[bool](s, "SELECT count(*) > 0 FROM messages WHERE task > 0 AND task = ? AND assignment = ? AND "+handed, task, assignment)
 }
 
-// LastBriefed is the task of the last brief that a seat was handed.
-func (s *Store) LastBriefed(seat string) (rig.TaskID, error) {
-	return one[rig.TaskID](s, `SELECT task FROM messages NOT INDEXED
-		WHERE seat = ? AND task > 0 AND state != 'queued' ORDER BY id DESC LIMIT 1`, seat)
+// LastBrief is the task and assignment of the last brief that a seat was handed.
+func (s *Store) LastBrief(seat string) (rig.Message, error) {
+	return first(list(s, func(m *rig.Message) []any { return []any{&m.Task, &m.Assignment} },
+		"SELECT task, assignment FROM messages NOT INDEXED WHERE seat = ? AND task > 0 AND "+handed+" ORDER BY id DESC LIMIT 1", seat))
+}
+
+// LastFrom is the id of the last message to a seat from one of the senders since a time, or 0.
+func (s *Store) LastFrom(seat string, senders []string, since time.Time) (int64, error) {
+	return one[int64](s, `SELECT coalesce(max(id), 0) FROM messages INDEXED BY messages_created
+		WHERE created >= ? AND seat = ? AND sender IN (SELECT value FROM json_each(?))`, since.UnixMilli(), seat, document{senders})
 }
 
 // Chatter counts a seat's messages since a time, or since the user or rig last wrote to it if that is later.

@@ -70,7 +70,8 @@ func (s *Store) migrate() error {
 	})
 }
 
-// Atomically stores all that change writes, or none of it. change must use only tx.
+// Atomically stores all that change writes, or none of it. change has the only connection,
+// so it must use only tx, and take no lock: whoever holds one may be waiting for the database.
 func (s *Store) Atomically(change func(tx *Store) error) error {
 	tx, err := s.db.BeginTx(context.Background(), nil)
 	if err != nil {

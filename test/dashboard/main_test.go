@@ -3,8 +3,11 @@ package dashboard
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"rig/test/sandbox"
 	"rig/test/user"
@@ -56,9 +59,16 @@ func (w *window) write(text string) {
 	w.tmux("send-keys", "-t", w.target(), "-l", "--", text)
 }
 
+// resize waits until the dashboard has drawn whole boxes at the new size.
 func (w *window) resize(width, height int) {
 	w.t.Helper()
 	w.tmux("resize-window", "-t", w.target(), "-x", fmt.Sprint(width), "-y", fmt.Sprint(height))
+	w.until(fmt.Sprintf("whole boxes at %dx%d", width, height), func(screen string) bool {
+		rows := strings.Split(screen, "\n")
+		return len(rows) == height && strings.Contains(rows[height-1], "? keys") && !slices.ContainsFunc(rows[2:height-1], func(row string) bool {
+			return ansi.StringWidth(row) != width || strings.TrimRight(row, "│┃╮┓╯┛") == row
+		})
+	})
 }
 
 func (w *window) until(what string, done func(screen string) bool) (screen string) {
