@@ -133,4 +133,8 @@ func TestFormat1OpensWhole(t *testing.T) {
 	if want := "4 Hello T3 Which zone? landed script true\n"; got != want {
 		t.Errorf("got %swant %s", got, want)
 	}
+	must(t, s.AddUsage(rig.Usage{Seat: "owner", Input: 1}))
+	if used, err := s.Usage(5); len(used) != 1 {
+		t.Errorf("the task under way used %v, %v", used, err)
+	}
 }

@@ -1,0 +1,63 @@
+package store
+
+import (
+	"errors"
+
+	"rig/rig"
+)
+
+// AddUsage adds tokens to the task that their seat is spending on, or to task 0.
+func (s *Store) AddUsage(u rig.Usage) error {
+	task, err := s.spendingOn(u.Seat)
+	if err != nil {
+		return err
+	}
+	return s.exec(`INSERT INTO usage VALUES (?, ?, ?, ?, ?) ON CONFLICT (task, seat) DO UPDATE
+		SET input = input + excluded.input, cached = cached + excluded.cached, output = output + excluded.output`,
+		task, u.Seat, u.Input, u.Cached, u.Output)
+}
+
+// SaveSeatWithUsage is AddUsage and SaveSeat in one transaction. The record says
+// how far the seat has counted, so a crash between the two would count twice.
+func (s *Store) SaveSeatWithUsage(u rig.Usage, part string, record any) error {
+	return s.Atomically(func(tx *Store) error {
+		return errors.Join(tx.AddUsage(u), tx.SaveSeat(u.Seat, part, record))
+	})
+}
+
+// spendingOn is the task of a seat's last brief, unless the seat has since been handed
+// a plain message that was sent after the log had that task as ready or finished.
+func (s *Store) spendingOn(seat string) (rig.TaskID, error) {
+	task, err := one[rig.TaskID](s, `SELECT iif(EXISTS (
+			SELECT 1 FROM messages NOT INDEXED WHERE id > brief.id AND seat = ?1 AND `+handed+` AND created >= (
+				SELECT min(time) FROM log WHERE task > 0 AND task = brief.task AND time >= brief.created AND kind IN (?2, ?3, ?4))
+		), 0, brief.task) FROM (
+			SELECT id, task, created FROM messages NOT INDEXED WHERE seat = ?1 AND task > 0 AND `+handed+` ORDER BY id DESC LIMIT 1
+		) AS brief`, seat, rig.Ready, rig.Landed, rig.Cancelled)
+	if errors.Is(err, ErrNotFound) {
+		return 0, nil
+	}
+	return task, err
+}
+
+// Usage returns what each seat has spent on a task, in order of seat.
+func (s *Store) Usage(task rig.TaskID) ([]rig.Usage, error) {
+	return list(s, usageColumns, "SELECT seat, input, cached, output FROM usage WHERE task = ? ORDER BY seat", task)
+}
+
+// AllUsage is Usage for every task that has any, task 0 included.
+func (s *Store) AllUsage() (map[rig.TaskID][]rig.Usage, error) {
+	type row struct {
+		task  rig.TaskID
+		usage rig.Usage
+	}
+	rows, err := list(s, func(r *row) []any { return append(usageColumns(&r.usage), &r.task) },
+		"SELECT seat, input, cached, output, task FROM usage ORDER BY task, seat")
+	all := map[rig.TaskID][]rig.Usage{}
+	for _, r := range rows {
+		all[r.task] = append(all[r.task], r.usage)
+	}
+	return all, err
+}
+
+func usageColumns(u *rig.Usage) []any { return []any{&u.Seat, &u.Input, &u.Cached, &u.Output} }
