@@ -120,6 +120,20 @@ func (g git) holds(ctx context.Context, args ...string) (bool, error) {
 	return err == nil, err
 }
 
+// settings returns the configuration whose keys match pattern, each with its last value.
+func (g git) settings(ctx context.Context, pattern string) (map[string]string, error) {
+	records, err := g.list(ctx, "config", "-z", "--get-regexp", pattern)
+	if err != nil && !saidNo(err) {
+		return nil, err
+	}
+	settings := map[string]string{}
+	for _, record := range records {
+		key, value, _ := strings.Cut(record, "\n")
+		settings[key] = value
+	}
+	return settings, nil
+}
+
 // onPaths runs a command on any number of pathspecs. There must be one: none would mean all.
 func (g git) onPaths(ctx context.Context, pathspecs []string, args ...string) error {
 	return g.records(pathspecs).run(ctx, append(args, "--pathspec-from-file=-", "--pathspec-file-nul")...)

@@ -1,7 +1,7 @@
 // Package repo is all of rig's dealings with git: worktrees, candidates, checks and landing.
 //
 // Only Land writes to the user's checkout or to a branch. The user's hooks run
-// for Commit and Land, and for nothing else.
+// for Commit, Land and PullRequest, and for nothing else.
 package repo
 
 import (
@@ -17,6 +17,9 @@ import (
 
 // rescuedRefs keeps commits that would otherwise become unreachable, each under its own hash.
 const rescuedRefs = "refs/rig/rescued/"
+
+// rigFile is no work of the user's while git does not track it.
+const rigFile = "rig.yaml"
 
 // Repo is a user's repository. It is cheap, and safe for concurrent use.
 type Repo struct {
@@ -86,7 +89,7 @@ func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
 // Dirty reports whether the user's checkout has uncommitted edits. An untracked rig.yaml is not one.
 func (r *Repo) Dirty(ctx context.Context) (bool, error) {
 	out, err := r.git.out(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
-	return out != "" && out != "?? rig.yaml\x00", err
+	return out != "" && out != "?? "+rigFile+"\x00", err
 }
 
 // SetRef points a ref, given in full, at a commit. Its reflog keeps what it held before.

@@ -20,23 +20,21 @@ func (w *Worktree) Snapshot(ctx context.Context, base string) (tree string, err 
 	if err != nil {
 		return "", err
 	}
-	scratch, err := os.MkdirTemp(c.admin, "rig-index-")
-	if err != nil {
-		return "", err
+	return c.buildTree(ctx, c.admin, func(c checkout, index string) error {
+		if err := c.borrowIndex(ctx, index, base); err != nil {
+			return err
+		}
+		return c.addAll(ctx, base, w.copied(c))
+	})
+}
+
+// borrowIndex fills a scratch index from the checkout's own, or from base if it has none.
+func (c checkout) borrowIndex(ctx context.Context, index, base string) error {
+	err := copyIndex(filepath.Join(c.admin, "index"), index)
+	if errors.Is(err, fs.ErrNotExist) {
+		return c.run(ctx, "read-tree", base)
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	index := filepath.Join(scratch, "index")
-	c.git = c.with("GIT_INDEX_FILE", index).config("core.splitIndex", "false")
-	if err = copyIndex(filepath.Join(c.admin, "index"), index); errors.Is(err, fs.ErrNotExist) {
-		err = c.run(ctx, "read-tree", base)
-	}
-	if err != nil {
-		return "", err
-	}
-	if err := c.addAll(ctx, base, w.copied(c)); err != nil {
-		return "", err
-	}
-	return c.line(ctx, "write-tree")
+	return err
 }
 
 // copyIndex keeps the file's time, by which git spots an edit made in the same second as a checkout.
@@ -84,16 +82,20 @@ func (c checkout) addAll(ctx context.Context, base string, copied pathSet) error
 		exposed[name] = true
 		exposed.addParents(name)
 	}
-	roots, pathspecs := copied.roots(), []string{"."}
-	for _, name := range roots {
-		if exposed[name] {
-			pathspecs = append(pathspecs, ":(exclude,literal)"+name)
-		}
-	}
-	if err := c.onPaths(ctx, pathspecs, "add", "--all", "--sparse"); err != nil || len(roots) == 0 {
+	roots := copied.roots()
+	if err := c.addExcept(ctx, slices.DeleteFunc(slices.Clone(roots), func(name string) bool { return !exposed[name] })); err != nil || len(roots) == 0 {
 		return err
 	}
 	return c.onPaths(ctx, literal(roots...), "reset", "--quiet", base)
+}
+
+// addExcept stages all but these paths, which git must not be ignoring.
+func (c checkout) addExcept(ctx context.Context, paths []string) error {
+	pathspecs := []string{"."}
+	for _, name := range paths {
+		pathspecs = append(pathspecs, ":(exclude,literal)"+name)
+	}
+	return c.onPaths(ctx, pathspecs, "add", "--all", "--sparse")
 }
 
 // SaveIfChanged stores the worktree's state under ref, as a commit of rig's on top of HEAD or as HEAD itself,
