@@ -53,6 +53,7 @@ type Memo struct {
 	Conversation string `json:"conversation,omitempty"` // empty for a fresh one
 	Address      string `json:"address,omitempty"`
 	Busy         bool   `json:"busy,omitempty"`
+	Meter        Meter  `json:"meter,omitzero"`
 }
 
 // Host is the seat, as an adapter sees it. Its methods are safe for concurrent
@@ -71,6 +72,8 @@ type Host interface {
 	// SignedIn takes back an auth.required.
 	SignedIn()
 	Remember(Memo)
+	// Spend stores new tokens together with the memo that has counted them. Spend a turn's before reporting idle.
+	Spend(tokens rig.Usage, memo Memo)
 	// Wake says that an obstacle may be gone.
 	Wake()
 	// Fail ends the launch.

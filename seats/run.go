@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"reflect"
 	"strings"
 	"time"
 
@@ -110,10 +111,17 @@ func (r *run) Report(state rig.SeatState, detail string) {
 
 func (r *run) Remember(memo adapters.Memo) {
 	r.update(func(s *Seat) {
-		if s.record.Memo != memo {
+		if !reflect.DeepEqual(s.record.Memo, memo) {
 			s.record.Memo = memo
 			s.save()
 		}
+	})
+}
+
+func (r *run) Spend(tokens rig.Usage, memo adapters.Memo) {
+	r.update(func(s *Seat) {
+		s.record.Memo, s.spent = memo, adapters.Sum(s.spent, tokens)
+		s.save()
 	})
 }
 

@@ -21,6 +21,7 @@ const recordPart = "run"
 // Store is what a seat needs to have kept.
 type Store interface {
 	SaveSeat(name, part string, record any) error
+	SaveSeatWithUsage(u rig.Usage, part string, record any) error
 	LoadSeat(name, part string, into any) error
 	NextMessage(seat string, userOnly bool) (rig.Message, bool, error)
 	Advance(seat string, id int64, to rig.Delivery) (bool, error)
@@ -98,6 +99,7 @@ type Seat struct {
 	// phase is what the adapter last reported, or the launch's own progress; hold overrides it.
 	phase, hold condition
 	tool        string
+	spent       rig.Usage     // counted by the record's memo, and not stored yet
 	closed      bool          // to mail, during a handover
 	typing      bool          // a handover waits for a person
 	signal      chan struct{} // closed at each change
@@ -168,9 +170,17 @@ func (s *Seat) publish() {
 
 // save stores the record. The harness goes on if that fails: at worst a later daemon restarts it.
 func (s *Seat) save() {
-	if err := s.store.SaveSeat(s.name, recordPart, s.record); err != nil {
-		slog.Error("saving a seat", "seat", s.name, "error", err)
+	var err error
+	if s.spent.Seat = s.name; s.spent.Total() > 0 {
+		err = s.store.SaveSeatWithUsage(s.spent, recordPart, s.record)
+	} else {
+		err = s.store.SaveSeat(s.name, recordPart, s.record)
 	}
+	if err != nil {
+		slog.Error("saving a seat", "seat", s.name, "error", err)
+		return
+	}
+	s.spent = rig.Usage{}
 }
 
 // watch returns the status, and a channel that is closed at the next change.

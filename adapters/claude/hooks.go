@@ -52,6 +52,7 @@ type hookCall struct {
 	PromptID     string            `json:"prompt_id"`
 	Prompt       string            `json:"prompt"`
 	Tool         string            `json:"tool_name"`
+	ToolCall     string            `json:"tool_use_id"`
 	ToolInput    json.RawMessage   `json:"tool_input"`
 	Notification string            `json:"notification_type"`
 	LastMessage  string            `json:"last_assistant_message"`
@@ -89,13 +90,17 @@ func (s *session) Hook(payload []byte, env proc.Env) (string, error) {
 	if err := json.Unmarshal(payload, &h); err != nil {
 		return "", fmt.Errorf("a hook's input: %w", err)
 	}
+	if h.Name == hookPreTool && slices.Contains(finishingTools, h.Tool) {
+		s.awaitHandIn(h.ToolCall)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.readStatus()
+	s.count()
 	switch h.Name {
 	case hookSessionStart:
-		s.memo = adapters.Memo{Conversation: h.SessionID, Address: env.Get(inboxVar)}
-		if s.memo.Address == "" {
+		s.moveTo(h.SessionID, time.Now())
+		if s.memo.Address = env.Get(inboxVar); s.memo.Address == "" {
 			s.host.Fail(errors.New("Claude Code started without an inbox, so rig cannot reach it. Update it, and leave --bare out of `args:`."))
 			return "", nil
 		}
@@ -149,6 +154,9 @@ func (s *session) prompted(h hookCall) string {
 
 func (s *session) ended(kind adapters.EventType, data adapters.Data) {
 	s.ending = new(s.event(kind, data))
+	if kind != adapters.RunInterrupted { // which is noticed late, and has no last reply
+		s.turnEnded = time.Now()
+	}
 }
 
 func (s *session) failed(h hookCall) {

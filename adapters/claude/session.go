@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -40,13 +39,15 @@ type session struct {
 	pace       *rate.Limiter
 	inboxKnown chan struct{}
 
-	mu   sync.Mutex
-	memo adapters.Memo
+	mu         sync.Mutex
+	memo       adapters.Memo
+	transcript string // its path, once it exists
+	written    written
 	// A message may go in only once all three are true: it would otherwise reach a model without rig's tools.
 	started, tools, probed bool
 	status                 status
 	turn                   string // the prompt under way, until its end has been emitted
-	turnBegan              time.Time
+	turnBegan, turnEnded   time.Time
 	ending                 *adapters.Event // how that turn ended, by its hook
 	handedIn               bool            // the turn has called a tool that finishes an assignment
 	background             time.Time       // until when the commands or agents that a turn has left running count as work
@@ -57,7 +58,10 @@ type session struct {
 
 func (s *session) Start(ctx context.Context) error {
 	s.mu.Lock()
-	s.memo = adapters.Memo{Conversation: cmp.Or(s.memo.Conversation, uuid.NewString())}
+	if s.memo.Address = ""; s.memo.Conversation == "" {
+		s.memo = adapters.Memo{Conversation: uuid.NewString(), Meter: adapters.Meter{Since: time.Now()}}
+	}
+	s.count() // what the last run wrote as it ended
 	s.probed = !s.launch.Probe
 	memo := s.memo
 	s.mu.Unlock()
@@ -86,7 +90,7 @@ func (s *session) Adopt(ctx context.Context) error {
 	s.tools, s.probed = true, true
 	s.begin()
 	if s.readStatus(); s.status.SessionID != "" {
-		s.memo.Conversation = s.status.SessionID // a /clear may have been missed
+		s.moveTo(s.status.SessionID, s.lastReply()) // a /clear may have been missed
 		s.host.Remember(s.memo)
 	}
 	if s.turn == "" && (s.status.Status == statusBusy || s.status.Status == statusWaiting) {

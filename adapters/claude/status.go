@@ -108,6 +108,9 @@ func (s *session) report() {
 	case time.Now().Before(s.background) && s.status.Status != statusIdle:
 		s.host.Report(rig.SeatWorking, "in the background")
 		s.reportAfter(time.Until(s.background), s.readStatus)
+	case s.tokensDue():
+		s.host.Report(rig.SeatWorking, "")
+		s.reportAfter(tokensPoll, s.readStatus)
 	default:
 		s.host.Report(rig.SeatIdle, "")
 	}

@@ -30,7 +30,7 @@ func (s *session) notified(ctx context.Context, rpc *client, f frame) {
 		if s.ready && n.Thread.ID != s.thread && n.Thread.Source == "user" && !n.Thread.Ephemeral {
 			s.moving++
 			s.report()
-			go s.follow(ctx, n.Thread.ID)
+			go s.follow(ctx, n.Thread)
 		}
 	}
 	if n.ThreadID == "" || n.ThreadID != s.thread {
@@ -40,6 +40,8 @@ func (s *session) notified(ctx context.Context, rpc *client, f frame) {
 	case "thread/status/changed":
 		s.status = threadStatus{}
 		_ = json.Unmarshal(n.Status, &s.status)
+	case "thread/tokenUsage/updated":
+		s.metered(n.Usage.Total.usage(), n.Usage.Last.usage())
 	case "turn/started":
 		s.turn = n.Turn.ID
 		s.emit(adapters.RunStarted, adapters.Data{})

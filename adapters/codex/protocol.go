@@ -48,6 +48,8 @@ type thread struct {
 	Status    threadStatus `json:"status"`
 	Source    string       `json:"threadSource"`
 	Ephemeral bool         `json:"ephemeral"`
+	Path      string       `json:"path"`
+	Parent    string       `json:"forkedFromId"`
 }
 
 type threadStatus struct {
@@ -108,15 +110,19 @@ type window struct {
 
 // notice holds the parameters of any notification or request from the server.
 type notice struct {
-	ThreadID   string          `json:"threadId"`
-	Thread     thread          `json:"thread"`
-	Status     json.RawMessage `json:"status"`
-	Turn       turn            `json:"turn"`
-	Item       item            `json:"item"`
-	Delta      string          `json:"delta"`
-	Command    string          `json:"command"`
-	Reason     string          `json:"reason"`
-	Success    bool            `json:"success"`
+	ThreadID string          `json:"threadId"`
+	Thread   thread          `json:"thread"`
+	Status   json.RawMessage `json:"status"`
+	Turn     turn            `json:"turn"`
+	Item     item            `json:"item"`
+	Delta    string          `json:"delta"`
+	Command  string          `json:"command"`
+	Reason   string          `json:"reason"`
+	Success  bool            `json:"success"`
+	Usage    struct {
+		Total tokens `json:"total"`
+		Last  tokens `json:"last"`
+	} `json:"tokenUsage"`
 	RateLimits struct {
 		Primary   window `json:"primary"`
 		Secondary window `json:"secondary"`

@@ -49,6 +49,9 @@ type session struct {
 	turn     string
 	question string
 	resetsAt time.Time
+	// counted is how much of the thread's total has been spent; announced, the total that the server last sent.
+	counted   rig.Usage
+	announced int64
 }
 
 func (s *session) Start(ctx context.Context) error {
@@ -155,7 +158,7 @@ func (s *session) open(ctx context.Context, mayStart bool) error {
 		s.host.Emit(s.contract.Event(adapters.AuthRequired, "", "", adapters.Data{Text: loginAdvice}))
 	}
 
-	reply, err := s.join(ctx, s.launch.Memo.Conversation)
+	reply, err := s.join(ctx, s.launch.Memo.Conversation, s.launch.Memo.Meter.Counted)
 	if err != nil && mayStart {
 		if err = s.rpc.call(ctx, "thread/start", threadParams{Cwd: s.launch.Dir}, &reply); err == nil {
 			err = s.name(ctx, reply.Thread.ID)
@@ -173,22 +176,28 @@ func (s *session) open(ctx context.Context, mayStart bool) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.thread != reply.Thread.ID {
+		s.counted = rig.Usage{}
+	}
 	s.thread, s.sandbox = reply.Thread.ID, reply.Sandbox
-	s.host.Remember(adapters.Memo{Conversation: s.thread})
+	s.host.Remember(s.memo())
 	return nil
 }
 
 // join subscribes to a thread. The id is set first, since its open requests come before the reply.
-func (s *session) join(ctx context.Context, id string) (reply threadReply, err error) {
+func (s *session) join(ctx context.Context, id string, counted rig.Usage) (reply threadReply, err error) {
 	if id == "" {
 		return reply, os.ErrNotExist
 	}
 	s.mu.Lock()
 	s.thread, s.status, s.turn = id, threadStatus{}, ""
+	s.counted, s.announced = counted, 0
 	s.mu.Unlock()
 	err = s.rpc.call(ctx, "thread/resume", threadParams{ThreadID: id, ExcludeTurns: true, Model: s.launch.Seat.Model}, &reply)
+	saved := savedTotal(reply.Thread.Path)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.count(saved)           // the server does not send again what rig has missed
 	if s.status.Type == "" { // else a notification is newer
 		s.status = reply.Thread.Status
 	}
@@ -201,10 +210,14 @@ func (s *session) name(ctx context.Context, id string) error {
 }
 
 // follow moves to the thread that a person has opened with /new, so that they see what rig sends.
-func (s *session) follow(ctx context.Context, id string) {
-	err := s.name(ctx, id)
+func (s *session) follow(ctx context.Context, t thread) {
+	err := s.name(ctx, t.ID)
+	var inherited rig.Usage
+	if t.Parent != "" {
+		inherited = savedTotal(t.Path) // a fork starts with its parent's total
+	}
 	if err == nil {
-		_, err = s.join(ctx, id)
+		_, err = s.join(ctx, t.ID, inherited)
 	}
 	if err == nil {
 		err = s.findTurn(ctx)
@@ -213,9 +226,9 @@ func (s *session) follow(ctx context.Context, id string) {
 		s.host.Fail(err)
 		return
 	}
-	s.host.Remember(adapters.Memo{Conversation: id})
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.host.Remember(s.memo())
 	s.followed, s.moving = true, s.moving-1
 	s.report()
 }
