@@ -11,6 +11,9 @@ const (
 	DoRelease Action = "release" // Released
 	DoCommit  Action = "commit"  // Committed or HookRefused
 	DoCheck   Action = "check"   // Checked
+	DoProve   Action = "prove"   // Proved
+	DoSpawn   Action = "spawn"   // Spawned
+	DoPublish Action = "publish" // Published
 	DoRebase  Action = "rebase"  // Rebased
 	DoLand    Action = "land"    // Merged, Moved or Obstructed
 )

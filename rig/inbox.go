@@ -11,6 +11,9 @@ type Need string
 // What a task can need from the user.
 const (
 	NeedRounds     Need = "rounds"     // the fix rounds are used up
+	NeedDispute    Need = "dispute"    // owner and reviewers, or the reviewers themselves, disagree
+	NeedPlan       Need = "plan"       // the debate has not settled it
+	NeedConfirm    Need = "confirm"    // a plan of level 3
 	NeedBaseCheck  Need = "base_check" // a check fails without the change too
 	NeedQuestion   Need = "question"
 	NeedBlocked    Need = "blocked"
@@ -44,7 +47,7 @@ type Hold struct {
 	Text string `json:"text"`
 	// Question is the seat's own words, which an answer is filed with.
 	Question string `json:"question,omitempty"`
-	// ToOwner says that the task goes on with an owner, not at the gate.
+	// ToOwner says that the task goes on before the gate: with the lead, a planner or an owner.
 	ToOwner bool `json:"to_owner,omitempty"`
 }
 

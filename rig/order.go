@@ -20,11 +20,18 @@ const (
 // Rank is the task's place in the queue: the lower, the sooner.
 func (t Task) Rank() int64 { return int64(t.ID) + t.Shift }
 
+func sooner(a, b *Task) int {
+	return Summary{Priority: a.Priority, Rank: a.Rank()}.Sooner(Summary{Priority: b.Priority, Rank: b.Rank()})
+}
+
 // Ranked gives a task another place in the queue.
-type Ranked struct{ Rank int64 }
+type Ranked struct {
+	Priority int
+	Rank     int64
+}
 
 func (e Ranked) apply(s *step) error {
-	s.Shift = e.Rank - int64(s.ID)
+	s.Priority, s.Shift = e.Priority, e.Rank-int64(s.ID)
 	return nil
 }
 
@@ -37,7 +44,7 @@ func Reorder(tasks []Task, id TaskID, to Direction) ([]Move, error) {
 			queue = append(queue, &tasks[i])
 		}
 	}
-	slices.SortStableFunc(queue, func(a, b *Task) int { return cmp.Compare(a.Rank(), b.Rank()) })
+	slices.SortStableFunc(queue, sooner)
 	from := slices.IndexFunc(queue, func(t *Task) bool { return t.ID == id })
 	if from < 0 {
 		return nil, fmt.Errorf("%s is not waiting in the queue, so it cannot be moved. See `rig queue list`.", id)
@@ -49,12 +56,12 @@ func Reorder(tasks []Task, id TaskID, to Direction) ([]Move, error) {
 	case place == from:
 		return nil, nil
 	case to == ToTop:
-		return []Move{{id, Ranked{queue[0].Rank() - 1}}}, nil
+		return []Move{{id, Ranked{queue[0].Priority, queue[0].Rank() - 1}}}, nil
 	}
 	// The tasks that it passes each step into the place before.
-	moves := []Move{{id, Ranked{queue[place].Rank()}}}
+	moves := []Move{{id, Ranked{queue[place].Priority, queue[place].Rank()}}}
 	for step := cmp.Compare(place, from); from != place; from += step {
-		moves = append(moves, Move{queue[from+step].ID, Ranked{queue[from].Rank()}})
+		moves = append(moves, Move{queue[from+step].ID, Ranked{queue[from].Priority, queue[from].Rank()}})
 	}
 	return moves, nil
 }

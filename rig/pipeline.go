@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -92,7 +93,7 @@ func (s *step) stop(interrupt bool) {
 // hold stops the task and puts it in the inbox.
 func (s *step) hold(hold Hold) {
 	s.stop(false)
-	s.State = NeedsYou
+	s.State, s.Asking = NeedsYou, nil
 	s.raise(hold)
 }
 
@@ -102,37 +103,70 @@ func (s *step) raise(hold Hold) {
 	s.log(string(NeedsYou), hold.Seat, "%s", hold.Text)
 }
 
-// withOwner reports whether the task's next move is an owner's.
+// withOwner reports whether the task has no work at the gate: its next move is the lead's, a planner's or an owner's.
 func (t Task) withOwner() bool {
-	return t.State == Queued || t.State == Implementing || t.Hold != nil && t.Hold.ToOwner
+	if hold := cmp.Or(t.Hold, t.Asking); hold != nil {
+		return hold.ToOwner
+	}
+	return slices.Contains([]State{Queued, Triage, Planning, PlanReview, Implementing}, t.State) || len(t.Children) > 0
+}
+
+// open starts a stage that one seat takes.
+func (s *step) open(kind Kind, waiting State) {
+	s.State, s.Open = waiting, []Assignment{{ID: s.nextID(), Kind: kind, Round: s.Round}}
+}
+
+// begin moves the task to the first thing that it lacks before an owner can write it.
+func (s *step) begin() {
+	s.Hold, s.Asking = nil, nil
+	switch {
+	case len(s.Parts) > 0:
+		s.State = Triage
+		s.start(Effect{Do: DoSpawn})
+	case len(s.Children) > 0:
+		s.State = Implementing // until the scheduler has looked at them
+	case s.Untriaged && s.spec.Has(RoleLead):
+		s.open(KindTriage, Queued)
+	case s.Rules.Report:
+		s.Untriaged = false
+		s.gate()
+	default:
+		if s.Untriaged = false; !s.plan() {
+			s.toOwner()
+		}
+	}
 }
 
 // toOwner opens the writing stage, with the seat that kept the task or with any free one.
 func (s *step) toOwner() {
-	a := Assignment{ID: s.nextID(), Kind: KindImplement, Round: s.Round}
-	if s.Back != nil {
-		a.Kind = KindFix
+	s.Hold, s.Approval, s.Submitted = nil, nil, false
+	if s.open(KindImplement, Queued); s.Back != nil {
+		s.Open[0].Kind = KindFix
 	}
-	s.State, s.Hold, s.Approval, s.Submitted = Queued, nil, nil, false
-	s.Open = []Assignment{a}
-	if s.Owner != "" {
+	if s.Open[0].Group = s.Role; s.Owner != "" {
 		s.seat(&s.Open[0], s.Owner)
 	}
 }
 
 // seat gives an assignment to a seat.
-func (s *step) seat(a *Assignment, seat string) {
-	a.Seat, s.LastSeat = seat, seat
-	if a.Kind.Role() == RoleOwner {
-		if s.LastOwner != seat {
+func (s *step) seat(a *Assignment, name string) {
+	a.Seat, s.LastSeat = name, name
+	switch {
+	case a.Kind.Writes():
+		if s.LastOwner != name {
 			s.Epoch++
 		}
-		if !slices.Contains(s.Authors, seat) {
-			s.Authors = append(s.Authors, seat)
+		if !slices.Contains(s.Authors, name) {
+			s.Authors = append(s.Authors, name)
 		}
-		s.State, s.Owner, s.LastOwner = Implementing, seat, seat
+		seat, _ := s.spec.Seat(name)
+		s.State, s.Owner, s.LastOwner, s.Vendor = Implementing, name, name, seat.Harness
+	case a.Kind == KindTriage:
+		s.State = Triage
+	case a.Kind == KindPlan:
+		s.State = Planning
 	}
-	s.log("assigned", seat, "%s", a.Kind)
+	s.log("assigned", name, "%s", a.Kind)
 	s.brief(a)
 }
 
@@ -141,13 +175,29 @@ func (s *step) brief(a *Assignment) {
 	a.Brief = s.start(Effect{Do: DoBrief, Seat: a.Seat})
 }
 
+// close ends one assignment, and leaves any beside it open.
+func (s *step) close(a Assignment) {
+	s.Open = slices.DeleteFunc(s.Open, func(other Assignment) bool { return other.ID == a.ID })
+	s.Pending = slices.DeleteFunc(s.Pending, func(e Effect) bool { return e.ID == a.Brief })
+}
+
+// finishing closes the seat's assignment, which has to be of one of these kinds.
+func (s *step) finishing(seat string, kinds ...Kind) (Assignment, error) {
+	a, ok := s.AssignmentOf(seat)
+	switch {
+	case !ok:
+		return a, fmt.Errorf("%s is not yours now. End your turn; rig will message you when there is work.", s.ID)
+	case !slices.Contains(kinds, a.Kind):
+		return a, fmt.Errorf("That is not yours to do now. Your assignment on %s is to %s, and `%s` finishes it.", s.ID, a.Kind, s.Tool(a))
+	}
+	s.close(a)
+	return a, nil
+}
+
 // sendBack returns the work to an owner at the cost of a fix round.
 func (s *step) sendBack(back Back, why string) {
-	s.Back = &back
-	if s.Spent >= s.spec.Rounds {
-		s.hold(Hold{Need: NeedRounds, ToOwner: true, Text: fmt.Sprintf(
-			"After %s, %s. See `rig show %[3]s`, then `rig revise %[3]s TEXT`, `rig retry %[3]s` or `rig cancel %[3]s`.",
-			Count(s.Spent, "fix round"), why, s.ID)})
+	if s.Back = &back; s.Spent >= s.spec.Rounds {
+		s.escalate(NeedRounds, fmt.Sprintf("After %s, %s.", Count(s.Spent, "fix round"), why))
 		return
 	}
 	s.Round++
@@ -155,25 +205,36 @@ func (s *step) sendBack(back Back, why string) {
 	s.toOwner()
 }
 
+// escalate leaves it to the user whether there is another round.
+func (s *step) escalate(need Need, why string) {
+	s.hold(Hold{Need: need, ToOwner: true, Text: fmt.Sprintf(
+		"%s See `rig show %s`, then `rig revise %[2]s TEXT`, `rig retry %[2]s`, `rig cancel %[2]s` or `rig land %[2]s --force`.", why, s.ID)})
+}
+
 // gate moves submitted work to the first thing that it still lacks. It is the
 // only way to review, to ready and to landing.
 func (s *step) gate() {
-	s.Hold = nil
+	s.Hold, s.Asking = nil, nil
 	landing := s.State == Landing
 	if !landing {
 		s.State = Checking
 	}
 	switch {
+	case s.Rules.Report:
+		s.review()
 	case s.Submitted:
 		s.start(Effect{Do: DoCommit})
-	case !s.passed(s.spec.Checks):
+	case !s.passed(s.spec.Checks) && (!s.Approved() || !s.Approval.Unchecked):
 		s.start(Effect{Do: DoCheck, Commands: s.spec.Checks})
+	case !s.Approved() && s.Rules.Proof != "" && (s.Proof == nil || s.Proof.Version != len(s.Versions)):
+		s.start(Effect{Do: DoProve, Commands: s.spec.Checks})
 	case !s.Approved():
-		s.State = Reviewing
-		s.Open = []Assignment{{ID: s.nextID(), Kind: KindReview, Round: s.Round}}
+		s.review()
+	case landing && s.spec.Land == LandPR:
+		s.start(Effect{Do: DoPublish})
 	case landing:
 		s.start(Effect{Do: DoLand})
-	case s.spec.Land == LandAuto:
+	case s.spec.Land != LandAsk:
 		s.State, s.Owner = Landing, ""
 	default:
 		s.State, s.Owner = Ready, ""

@@ -13,6 +13,7 @@ const passedLog = 2 << 10
 type Committed struct {
 	Effect    int
 	Candidate string
+	Changes   []Change
 }
 
 func (e Committed) apply(s *step) error {
@@ -20,8 +21,15 @@ func (e Committed) apply(s *step) error {
 		return err
 	}
 	s.Candidate, s.Work, s.Submitted = e.Candidate, e.Candidate, false
-	s.Versions = append(s.Versions, Version{e.Candidate, s.Base, s.Round})
+	s.Versions = append(s.Versions, Version{e.Candidate, s.Base, s.Round, s.Tree})
+	s.Survey = s.survey(e.Changes)
 	s.log("committed", "", "%s on %s", Short(e.Candidate), Short(s.Base))
+	// A plan is binding until the owner has given a reason, or the user has spoken since.
+	if missing := strings.Join(s.Survey.Missing, ", "); missing != "" && !s.disputed(PlanFinding) && len(s.Notes) == s.Plan.Notes {
+		s.log("incomplete", "", "the plan promised %s", missing)
+		s.sendBack(Back{Cause: CausePlan, Detail: missing}, "the change still lacks "+missing+", which the plan promised")
+		return nil
+	}
 	s.gate()
 	return nil
 }
@@ -87,12 +95,43 @@ func (e Checked) apply(s *step) error {
 
 func quoted(commands []string) string { return "`" + strings.Join(commands, "`, `") + "`" }
 
+// Proved carries what rig found out for the reviewers by running things itself.
+type Proved struct {
+	Effect int
+	Text   string
+}
+
+func (e Proved) apply(s *step) error {
+	if _, err := s.finish(e.Effect, DoProve); err != nil {
+		return err
+	}
+	s.Proof = &Proof{Version: len(s.Versions), Text: e.Text}
+	s.log("proof", "", "%s", Title(e.Text))
+	s.gate()
+	return nil
+}
+
+// Published says that the candidate is in a pull request.
+type Published struct {
+	Effect int
+	URL    string
+}
+
+func (e Published) apply(s *step) error {
+	if _, err := s.finish(e.Effect, DoPublish); err != nil {
+		return err
+	}
+	s.State, s.URL = Done, e.URL
+	s.log(string(Done), "", "%s", e.URL)
+	return nil
+}
+
 // TurnToLand lets a task that waits in Landing go ahead. Only one does at a time,
 // so that the others are not rebased and checked on a tip that is about to move.
 type TurnToLand struct{}
 
 func (TurnToLand) apply(s *step) error {
-	if s.State != Landing || len(s.Pending) > 0 {
+	if s.State != Landing || !s.resting() {
 		return ErrStale
 	}
 	s.gate()
@@ -118,6 +157,7 @@ func (e Moved) apply(s *step) error {
 	if _, err := s.finish(e.Effect, DoLand); err != nil {
 		return err
 	}
+	s.Onto = ""
 	s.start(Effect{Do: DoRebase})
 	return nil
 }
@@ -150,7 +190,7 @@ func (e Rebased) apply(s *step) error {
 	if _, err := s.finish(e.Effect, DoRebase); err != nil {
 		return err
 	}
-	if e.Base == s.Base {
+	if s.Unstacked = false; e.Base == s.Base {
 		s.gate()
 		return nil
 	}
@@ -171,7 +211,8 @@ func (e Rebased) apply(s *step) error {
 		s.toOwner()
 		return nil
 	case approved:
-		s.Approval = &Approval{Seat: s.Approval.Seat, Reviewed: s.Approval.Reviewed, Covers: e.Commit}
+		carried := *s.Approval
+		carried.Covers, s.Approval = e.Commit, &carried
 	}
 	s.gate()
 	return nil

@@ -1,9 +1,9 @@
 package rig
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // maxReminders is how often a brief is repeated to a seat that ends its turn with the assignment open.
@@ -13,6 +13,7 @@ const maxReminders = 2
 type Assigned struct {
 	Assignment int
 	Seat       string
+	Onto       string // the candidate to start on, if not the tip of the branch
 }
 
 func (e Assigned) apply(s *step) error {
@@ -20,6 +21,9 @@ func (e Assigned) apply(s *step) error {
 	seat, _ := s.spec.Seat(e.Seat)
 	if i < 0 || s.Doing(DoRelease) || !s.fits(s.Open[i], seat) {
 		return ErrStale
+	}
+	if s.Base == "" {
+		s.Onto = e.Onto
 	}
 	s.seat(&s.Open[i], e.Seat)
 	return nil
@@ -32,11 +36,20 @@ type Briefed struct {
 }
 
 func (e Briefed) apply(s *step) error {
-	_, err := s.finish(e.Effect, DoBrief)
-	if s.Base == "" {
-		s.Base = e.Base
+	effect, err := s.finish(e.Effect, DoBrief)
+	if err != nil {
+		return err
 	}
-	return err
+	i := slices.IndexFunc(s.Open, func(a Assignment) bool { return a.Seat == effect.Seat })
+	switch a := &s.Open[i]; {
+	case a.Kind.Writes():
+		s.Base = cmp.Or(s.Base, e.Base)
+	case a.Kind == KindReview && s.Base == "":
+		s.Base, s.Candidate = e.Base, e.Base // a report on the code as it stands
+	case a.Kind == KindReview && s.Base != e.Base:
+		s.brief(a) // the branch moved between two reviewers' briefs
+	}
+	return nil
 }
 
 // Released says that a seat has let go of the task. Work holds an owner's saved edits.
@@ -56,56 +69,20 @@ func (e Released) apply(s *step) error {
 // Submitted is an owner's `submit`. Work is a commit that holds its files.
 type Submitted struct {
 	Seat, Work, Message string
+	Tree                string
 }
 
 func (e Submitted) apply(s *step) error {
-	a, ok := s.AssignmentOf(e.Seat)
-	if !ok || a.Kind.Role() != RoleOwner || s.Base == "" {
-		return fmt.Errorf("%s is not yours to submit now. End your turn; rig will message you when there is work.", s.ID)
-	}
-	s.closeStage()
-	s.Work, s.Message, s.Submitted, s.Handed = e.Work, e.Message, true, a.ID
-	s.log("submitted", e.Seat, "%s", Title(e.Message))
-	s.gate()
-	return nil
-}
-
-// Judged is a reviewer's `verdict`.
-type Judged struct {
-	Seat    string
-	Verdict Verdict
-}
-
-func (e Judged) apply(s *step) error {
-	v := e.Verdict
-	if slices.Contains(s.Authors, e.Seat) {
-		return fmt.Errorf("You wrote part of %s, so you cannot review it. End your turn; another seat will.", s.ID)
-	}
-	a, ok := s.AssignmentOf(e.Seat)
-	if !ok || a.Kind != KindReview {
-		if s.HasVerdict(e.Seat, v) {
-			return ErrStale
-		}
-		return fmt.Errorf("You have no open review of %s. End your turn; rig will message you when there is one.", s.ID)
-	}
-	if !Names(v.Candidate, s.Candidate) {
-		return fmt.Errorf("That verdict is for another commit. Review the candidate %s, and name it in your verdict.", s.Candidate)
-	}
-	if err := v.validate(); err != nil {
+	a, err := s.finishing(e.Seat, KindImplement, KindFix)
+	if err != nil {
 		return err
 	}
-	s.closeStage()
-	s.Reviews = append(s.Reviews, Review{
-		Seat: e.Seat, Candidate: s.Candidate, Decision: v.Decision, Summary: v.Summary,
-		HowToVerify: v.HowToVerify, Findings: append([]Finding{}, v.Findings...), Round: s.Round, Time: s.now,
-	})
-	if v.Decision == Reject {
-		s.log("rejected", e.Seat, "%s: %s", Short(s.Candidate), Title(v.Summary))
-		s.sendBack(Back{Cause: CauseReview}, e.Seat+" still rejects it: "+strings.TrimSuffix(Title(v.Summary), "."))
-		return nil
+	if s.Base == "" {
+		return fmt.Errorf("%s has not been laid out for you yet. End your turn; its brief is on the way.", s.ID)
 	}
-	s.log("approved", e.Seat, "%s: %s", Short(s.Candidate), Title(v.Summary))
-	s.Approval = &Approval{Seat: e.Seat, Reviewed: s.Candidate, Covers: s.Candidate}
+	s.Tree = e.Tree
+	s.Work, s.Message, s.Submitted, s.Handed = e.Work, e.Message, true, a.ID
+	s.log("submitted", e.Seat, "%s", Title(e.Message))
 	s.gate()
 	return nil
 }
@@ -118,10 +95,21 @@ type Asked struct {
 }
 
 func (e Asked) apply(s *step) error {
-	if _, ok := s.AssignmentOf(e.Seat); !ok {
+	a, ok := s.AssignmentOf(e.Seat)
+	hold := Hold{Need: e.Need, Seat: e.Seat, Text: e.Text, Question: e.Text, ToOwner: s.withOwner()}
+	switch {
+	case !ok:
 		return ErrStale
+	case a.Kind == KindQuestion:
+		s.passOn(e.Seat + " cannot answer it: " + e.Text)
+	case e.Need == NeedQuestion && a.Taker().Role != RoleLead && s.spec.Has(RoleLead) && s.LeadAsked < maxLeadQuestions:
+		s.stop(false)
+		s.Asking, s.LeadAsked = &hold, s.LeadAsked+1
+		s.log("asked", e.Seat, "%s", Title(e.Text))
+		s.open(KindQuestion, Triage)
+	default:
+		s.hold(hold)
 	}
-	s.hold(Hold{Need: e.Need, Seat: e.Seat, Text: e.Text, Question: e.Text, ToOwner: s.withOwner()})
 	return nil
 }
 
@@ -140,16 +128,16 @@ func (e TurnEnded) apply(s *step) error {
 		return ErrStale
 	}
 	a := &s.Open[i]
-	tool := "submit"
-	if a.Kind == KindReview {
-		tool = "verdict"
-	}
+	tool := s.Tool(*a)
 	switch {
 	case e.Cut:
 		s.log("resumed", a.Seat, "briefed again")
 	case a.Reminders < maxReminders:
 		a.Reminders++
 		s.log("reminded", a.Seat, "the turn ended without %s", tool)
+	case a.Kind == KindQuestion:
+		s.passOn(a.Seat + " has not answered it.")
+		return nil
 	default:
 		why := ""
 		if e.Error != "" {
@@ -171,11 +159,14 @@ func (e Unseated) apply(s *step) error {
 	a, open := s.AssignmentOf(e.Seat)
 	switch {
 	case open && a.Kind == KindReview:
-		s.closeStage()
-		s.gate()
+		if s.close(a); len(s.Open) == 0 {
+			s.gate()
+		}
+	case open && a.Kind == KindQuestion:
+		s.passOn("The lead has left.")
 	case open:
 		s.stop(false)
-		s.toOwner()
+		s.begin()
 	case s.Owner == e.Seat:
 		s.Owner = ""
 	default:
@@ -184,7 +175,7 @@ func (e Unseated) apply(s *step) error {
 	return nil
 }
 
-// Stranded says that a waiting assignment can never get a seat as things stand.
+// Stranded says that a waiting assignment, or with none an approved task, cannot go on as things stand.
 type Stranded struct {
 	Assignment int
 	Need       Need
@@ -192,8 +183,13 @@ type Stranded struct {
 }
 
 func (e Stranded) apply(s *step) error {
-	if !slices.ContainsFunc(s.Open, func(a Assignment) bool { return a.ID == e.Assignment && a.Seat == "" }) {
+	waits := slices.ContainsFunc(s.Open, func(a Assignment) bool { return a.ID == e.Assignment && a.Seat == "" })
+	switch {
+	case !waits && (e.Assignment != 0 || !s.resting()):
 		return ErrStale
+	case s.Asking != nil:
+		s.passOn("The rig has no lead any more.")
+		return nil
 	}
 	s.hold(Hold{Need: e.Need, Text: e.Text, ToOwner: s.withOwner()})
 	return nil

@@ -41,7 +41,7 @@ type walk struct {
 }
 
 func newWalk(t *testing.T) *walk {
-	w := &walk{t: t, spec: teamSpec(), Task: Task{ID: 1}}
+	w := &walk{t: t, spec: teamSpec(), Task: Task{ID: 1, Level: DefaultLevel}}
 	w.do(Created{})
 	return w
 }
@@ -71,7 +71,7 @@ func (w *walk) effect(action Action) int {
 func (w *walk) brief(seat string) {
 	w.t.Helper()
 	if w.Open[0].Seat == "" {
-		w.do(Assigned{w.Open[0].ID, seat})
+		w.do(Assigned{Assignment: w.Open[0].ID, Seat: seat})
 	}
 	w.do(Briefed{w.effect(DoBrief), "base"})
 }
@@ -84,8 +84,8 @@ func (w *walk) check(passed bool, onBase ...string) {
 func (w *walk) write(hash string) {
 	w.t.Helper()
 	w.brief("owner")
-	w.do(Submitted{"owner", "work", "message"})
-	w.do(Committed{w.effect(DoCommit), hash})
+	w.do(Submitted{Seat: "owner", Work: "work", Message: "message"})
+	w.do(Committed{Effect: w.effect(DoCommit), Candidate: hash})
 }
 
 func (w *walk) toReview(hash string) {
@@ -125,8 +125,8 @@ func TestRefusals(t *testing.T) {
 		"verdict on no commit":       {Judged{"checker", verdictOn("", Approve)}, "another commit"},
 		"verdict from the owner":     {Judged{"owner", verdictOn(hashA, Approve)}, "You wrote part"},
 		"verdict from a bystander":   {Judged{"twin", verdictOn(hashA, Approve)}, "no open review"},
-		"submit from the reviewer":   {Submitted{"checker", "work", "m"}, "not yours"},
-		"submit during the review":   {Submitted{"owner", "work", "m"}, "not yours"},
+		"submit from the reviewer":   {Submitted{Seat: "checker", Work: "work", Message: "m"}, "not yours"},
+		"submit during the review":   {Submitted{Seat: "owner", Work: "work", Message: "m"}, "not yours"},
 		"rejection with no defect":   {Judged{"checker", Verdict{Candidate: hashA, Decision: Reject, Summary: "no"}}, "needs a finding"},
 		"defect without evidence":    {Judged{"checker", noEvidence}, "without evidence"},
 		"approval with a defect":     {Judged{"checker", approvedDefect}, "cannot list a defect"},
@@ -224,11 +224,11 @@ func TestSilenceGetsTwoRemindersAndNoRound(t *testing.T) {
 
 func TestScheduleOrder(t *testing.T) {
 	task := func(id TaskID, kind Kind, after ...TaskID) Task {
-		return Task{ID: id, State: Queued, LastOwner: "owner-2", After: after, Open: []Assignment{{ID: 1, Kind: kind}}}
+		return Task{ID: id, State: Queued, LastOwner: "owner-2", Vendor: HarnessCodex, After: after, Open: []Assignment{{ID: 1, Kind: kind}}}
 	}
 	tasks := []Task{task(1, KindImplement, 9), task(2, KindImplement), task(3, KindImplement), task(4, KindFix), task(5, KindReview)}
-	got := Schedule(teamSpec(), tasks, []string{"owner", "owner-2", "twin", "checker"}, func(TaskID) State { return Ready })
-	want := []Move{{5, Assigned{1, "checker"}}, {4, Assigned{1, "owner-2"}}, {2, Assigned{1, "owner"}}}
+	got := Schedule(teamSpec(), tasks, []string{"owner", "owner-2", "twin", "checker"}, func(id TaskID) *Task { return &Task{ID: id, State: Reviewing} })
+	want := []Move{{5, Assigned{1, "checker", ""}}, {4, Assigned{1, "owner-2", ""}}, {2, Assigned{1, "owner", ""}}}
 	if !slices.Equal(got, want) {
 		t.Fatalf("want the other vendor's review, the fix by its own owner, then the oldest free task; got %+v", got)
 	}

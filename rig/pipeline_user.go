@@ -1,8 +1,10 @@
 package rig
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Created is the first event of every task.
@@ -12,23 +14,34 @@ func (Created) apply(s *step) error {
 	if s.State != "" {
 		return ErrStale
 	}
-	s.Created, s.Branch = s.now, s.spec.Branch
-	s.log(string(Queued), s.AddedBy, "%s", s.Title)
-	s.toOwner()
+	s.Created, s.Branch = s.now, cmp.Or(s.Branch, s.spec.Branch)
+	s.log(string(Queued), strings.TrimPrefix(s.AddedBy, FromRig), "%s", s.Title)
+	s.begin()
 	return nil
 }
 
 // LandRequested is `rig land`. Candidate, if given, is the commit that the user has looked at.
-type LandRequested struct{ Candidate string }
+type LandRequested struct {
+	Candidate string
+	Force     bool
+}
 
 func (e LandRequested) apply(s *step) error {
-	if s.State != Ready && s.State != Landing && s.State != Landed {
+	escalated := s.State == NeedsYou && s.Candidate != "" && !s.Submitted && !s.Rules.Report
+	reviewed := s.Approval != nil && Names(e.Candidate, s.Approval.Reviewed)
+	switch {
+	case escalated && !e.Force:
+		return fmt.Errorf("%s is %s, not ready, so nothing was landed. See `rig show %[1]s`; only `rig land %[1]s --force` lands it as it is.", s.ID, s.State)
+	case !escalated && s.State != Ready && s.State != Landing && s.State != Landed && s.URL == "":
 		return fmt.Errorf("%s is %s, not ready, so nothing was landed. See `rig show %[1]s`, or wait with `rig wait %[1]s`.", s.ID, s.State)
-	}
-	if e.Candidate != "" && !Names(e.Candidate, s.Candidate) && !Names(e.Candidate, s.Approval.Reviewed) {
+	case e.Candidate != "" && !Names(e.Candidate, s.Candidate) && !reviewed:
 		return fmt.Errorf("The candidate of %s is %s, not %s, so nothing was landed. Look at it with `rig diff %[1]s`.", s.ID, Short(s.Candidate), e.Candidate)
-	}
-	if s.State != Ready {
+	case escalated:
+		if unchecked := !s.passed(s.spec.Checks); unchecked || !s.Approved() {
+			s.Approval = &Approval{Seat: FromUser, Reviewed: s.Candidate, Covers: s.Candidate, Forced: true, Unchecked: unchecked}
+			s.log("forced", "", "%s, by the user's override", Short(s.Candidate))
+		}
+	case s.State != Ready:
 		return ErrStale
 	}
 	s.State, s.Hold = Landing, nil
@@ -40,7 +53,9 @@ func (s *step) changeable() error {
 	switch {
 	case s.State == Landed:
 		return fmt.Errorf("%s has landed. Send a new task to change it.", s.ID)
-	case s.Doing(DoLand):
+	case s.State == Done:
+		return fmt.Errorf("%s is done. Send a new task to change it.", s.ID)
+	case s.Doing(DoLand) || s.Doing(DoPublish):
 		return fmt.Errorf("%s is being landed at this moment. See `rig show %[1]s`.", s.ID)
 	}
 	return nil
@@ -56,24 +71,35 @@ func (e Revised) apply(s *step) error {
 	if s.State == Cancelled {
 		return fmt.Errorf("%s is cancelled. Bring it back with `rig retry %[1]s` first.", s.ID)
 	}
+	if len(s.Children)+len(s.Parts) > 0 {
+		return fmt.Errorf("%s has been split, so revise one of its parts. `rig show %[1]s` lists them.", s.ID)
+	}
 	s.log("revised", "", "%s", Title(e.Text))
 	s.note(e.Text)
-	if !s.withOwner() {
+	switch {
+	case s.Rules.Report:
+		s.Versions = append(s.Versions, Version{Candidate: s.Candidate, Base: s.Base}) // so that it is read again
+	case !s.withOwner():
 		s.Back = &Back{Cause: CauseUser}
+	default:
+		s.reopenPlan()
 	}
 	s.stop(true)
-	s.Spent = 0
-	s.toOwner()
+	s.Spent, s.Decided = 0, len(s.Versions)
+	s.begin()
 	return nil
 }
 
 func (s *step) note(text string) {
 	note := Note{Text: text}
-	if s.Hold != nil {
-		note.Question = s.Hold.Question
+	if hold := cmp.Or(s.Hold, s.Asking); hold != nil {
+		note.Question = hold.Question
 	}
 	s.Notes = append(s.Notes, note)
 }
+
+// assents are the answers that take a plan as it is. Any other is a change for the planner to make.
+var assents = strings.Split("y,yes,ok,okay,go,go ahead,go on,proceed,approve,approved,confirm,confirmed,accept,lgtm,looks good", ",")
 
 // Answered is `rig answer` to the task's inbox item.
 type Answered struct{ Text string }
@@ -87,7 +113,14 @@ func (e Answered) apply(s *step) error {
 	case NeedLanding:
 		return fmt.Errorf("%s waits for your checkout, not for an answer. Clear the way, then run `rig land %[1]s`.", s.ID)
 	case NeedDependency:
-		s.After = nil
+		s.After, s.Onto = nil, ""
+	case NeedPlan, NeedConfirm:
+		first, more, _ := strings.Cut(strings.Trim(strings.ToLower(e.Text), ".!"), ", ")
+		if !slices.Contains(assents, first) || more != "" && !slices.Contains(assents, more) {
+			return Revised(e).apply(s)
+		}
+		s.resume()
+		return nil
 	default:
 	}
 	s.note(e.Text)
@@ -100,15 +133,18 @@ type Retried struct{}
 
 func (Retried) apply(s *step) error {
 	s.log("retried", "", "by the user")
-	i := slices.IndexFunc(s.Open, func(a Assignment) bool { return a.Seat != "" })
 	switch {
 	case s.State == Ready && s.Hold != nil:
 		return LandRequested{}.apply(s)
 	case s.Hold != nil:
 		s.resume()
-	case i >= 0:
-		s.Open[i].Reminders = 0
-		s.brief(&s.Open[i])
+	case s.Seat() != "" && len(s.Open) > 0:
+		for i := range s.Open {
+			if a := &s.Open[i]; a.Seat != "" {
+				a.Reminders = 0
+				s.brief(a)
+			}
+		}
 	default:
 		return fmt.Errorf("%s is %s, so there is nothing to retry. See `rig show %[1]s`.", s.ID, s.State)
 	}
@@ -118,15 +154,18 @@ func (Retried) apply(s *step) error {
 // resume lets a held task go on from where it stopped.
 func (s *step) resume() {
 	switch {
-	case s.Hold.Need == NeedRounds:
-		s.Round, s.Spent = s.Round+1, 1
+	case s.Hold.Need == NeedRounds, s.Hold.Need == NeedDispute:
+		s.Round, s.Spent, s.Decided = s.Round+1, 1, len(s.Versions)
+		s.toOwner()
+	case s.Hold.Need == NeedPlan, s.Hold.Need == NeedConfirm:
+		s.lockPlan("by the user")
 		s.toOwner()
 	case s.Hold.Need == NeedBaseCheck:
 		// The user may have mended the branch, so look there before any tokens are spent.
 		s.State, s.Hold = Checking, nil
 		s.start(Effect{Do: DoRebase})
 	case s.Hold.ToOwner:
-		s.toOwner()
+		s.begin()
 	default:
 		s.gate()
 	}
@@ -144,7 +183,7 @@ func (Dropped) apply(s *step) error {
 	}
 	hold := &Hold{Text: "Cancelled by the user.", ToOwner: s.withOwner()}
 	s.stop(true)
-	s.State, s.Hold = Cancelled, hold
+	s.State, s.Hold, s.Asking, s.Held = Cancelled, hold, nil, ""
 	s.log(string(Cancelled), "", "by the user; `rig retry %s` brings it back", s.ID)
 	return nil
 }

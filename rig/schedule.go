@@ -13,8 +13,11 @@ type Move struct {
 }
 
 // fits reports whether the seat may ever take the assignment.
-func (t Task) fits(a Assignment, seat Seat) bool {
-	return seat.Role == a.Kind.Role() && (a.Kind != KindReview || !slices.Contains(t.Authors, seat.Name))
+func (t *Task) fits(a Assignment, seat Seat) bool {
+	if !a.Taker().admits(seat) || a.Kind != KindReview {
+		return a.Taker().admits(seat)
+	}
+	return !slices.Contains(t.Authors, seat.Name) && (a.Cross || !slices.ContainsFunc(t.FirstRulings(), func(r Review) bool { return r.Seat == seat.Name }))
 }
 
 // unfitSeat finds a seat on the task that the spec no longer has in the role that it needs.
@@ -34,95 +37,135 @@ func (t *Task) unfitSeat(spec Spec) string {
 	return ""
 }
 
-// urgency puts work that is nearer its end first.
-func urgency(k Kind) int { return slices.Index([]Kind{KindReview, KindFix, KindImplement}, k) }
+// urgencies puts first the work that others wait for, and the work that is nearer its end.
+var urgencies = []Kind{KindQuestion, KindSummary, KindTriage, KindReview, KindPlanReview, KindFix, KindPlan, KindImplement}
 
-// Schedule decides what starts now. tasks are the active ones in order of id, idle
-// names the seats that could take a brief, and stateOf looks up a dependency.
-func Schedule(spec Spec, tasks []Task, idle []string, stateOf func(TaskID) State) []Move {
-	type waiting struct {
-		task *Task
-		Assignment
-	}
-	var queue []waiting
-	var moves []Move
-	free := slices.Clone(idle)
+type waiting struct {
+	task *Task
+	Assignment
+	onto string
+}
+
+type scheduler struct {
+	spec  Spec
+	find  Lookup
+	moves []Move
+	queue []waiting
+	lane  []*Task // the tasks that could land now
+}
+
+func (s *scheduler) move(t *Task, event Event) { s.moves = append(s.moves, Move{t.ID, event}) }
+
+// Schedule decides what starts now. tasks are the active ones, and idle names the seats that could take a brief.
+func Schedule(spec Spec, tasks []Task, idle []string, find Lookup) []Move {
+	s := scheduler{spec: spec, find: find}
+	free, laneBusy := slices.Clone(idle), false
 	for i := range tasks {
 		t := &tasks[i]
-		if seat := t.unfitSeat(spec); seat != "" {
-			moves = append(moves, Move{t.ID, Unseated{seat}})
-		}
-		if t.State == Ready && t.Hold == nil && spec.Land == LandAuto {
-			moves = append(moves, Move{t.ID, LandRequested{}})
-		}
-		if t.Owner != "" || len(t.Pending) > 0 || t.Seat() != "" {
+		if t.LastSeat != "" {
 			held := t.Seats()
 			free = slices.DeleteFunc(free, func(seat string) bool { return slices.Contains(held, seat) })
 		}
-		for _, a := range t.Open {
-			if a.Seat == "" && !t.Doing(DoRelease) {
-				queue = append(queue, waiting{t, a})
+		laneBusy = laneBusy || t.State == Landing && len(t.Children) == 0 && !t.resting()
+		if !t.State.Finished() {
+			s.consider(t)
+		}
+	}
+	if len(s.lane) > 0 && !laneBusy {
+		s.move(slices.MinFunc(s.lane, sooner), TurnToLand{})
+	}
+	if len(free) == 0 {
+		return s.moves
+	}
+	slices.SortStableFunc(s.queue, func(a, b waiting) int {
+		return cmp.Or(cmp.Compare(slices.Index(urgencies, a.Kind), slices.Index(urgencies, b.Kind)), sooner(a.task, b.task))
+	})
+	for _, w := range s.queue {
+		if seat := pick(spec, w.task, w.Assignment, free); seat != "" {
+			free = slices.DeleteFunc(free, func(name string) bool { return name == seat })
+			s.move(w.task, Assigned{w.ID, seat, w.onto})
+		}
+	}
+	return s.moves
+}
+
+func (s *scheduler) consider(t *Task) {
+	if seat := t.unfitSeat(s.spec); seat != "" {
+		s.move(t, Unseated{seat})
+		return
+	}
+	held, cancelled := s.find.holdUp(t)
+	if held != t.Held {
+		s.move(t, HeldUp{held})
+	}
+	// stand reports whether the task has something to stand on, and sees to it if it has not.
+	stand := func(assignment int) (footing, bool) {
+		f := s.find.footing(t)
+		if cancelled != 0 {
+			s.move(t, Stranded{assignment, NeedDependency, fmt.Sprintf(
+				"Held: it comes after %s, which was cancelled. Retry both, or go on without it: `rig answer %s TEXT`.", cancelled, t.ID)})
+		} else if f.stack != nil {
+			s.moves = append(s.moves, *f.stack)
+		}
+		return f, f.firm
+	}
+	switch {
+	case len(t.Children) > 0 && t.Hold == nil && len(t.Open) == 0:
+		if event := s.find.gather(t); event.State != t.State {
+			s.move(t, event)
+		}
+	case len(t.Pending) > 0 && t.Doing(DoRelease):
+		return
+	case (t.State == Ready || t.State == Landing) && t.resting():
+		if f, firm := stand(0); firm && (t.Unstacked || f.onto != "" && f.onto != t.Base) {
+			s.move(t, Restacked{f.onto})
+		} else if cancelled == 0 {
+			s.toLand(t)
+		}
+	}
+	for _, a := range t.Open {
+		switch {
+		case a.Seat != "":
+		case !slices.ContainsFunc(s.spec.Seats, func(seat Seat) bool { return t.fits(a, seat) }):
+			s.move(t, Stranded{a.ID, NeedSeat, fmt.Sprintf(
+				"No %s seat can take it (a seat never reviews what it wrote). Add one to rig.yaml, then `rig up` and `rig retry %s`.",
+				cmp.Or(a.Group, string(a.Taker().Role)), t.ID)})
+		case t.Base != "" || a.Taker().Role == RoleLead:
+			s.queue = append(s.queue, waiting{task: t, Assignment: a})
+		default:
+			if f, firm := stand(a.ID); firm {
+				s.queue = append(s.queue, waiting{t, a, f.onto})
 			}
 		}
 	}
-	slices.SortStableFunc(queue, func(a, b waiting) int {
-		return cmp.Or(cmp.Compare(urgency(a.Kind), urgency(b.Kind)), cmp.Compare(a.task.Rank(), b.task.Rank()))
-	})
-
-	moves = append(moves, nextToLand(tasks)...)
-	for _, w := range queue {
-		if stranded, ok := strandedBy(spec, *w.task, w.Assignment, stateOf); ok {
-			moves = append(moves, Move{w.task.ID, stranded})
-			continue
-		}
-		if len(free) == 0 || slices.ContainsFunc(w.task.After, func(id TaskID) bool { return stateOf(id) != Landed }) {
-			continue
-		}
-		if seat := pick(spec, *w.task, w.Assignment, free); seat != "" {
-			free = slices.DeleteFunc(free, func(name string) bool { return name == seat })
-			moves = append(moves, Move{w.task.ID, Assigned{w.ID, seat}})
-		}
-	}
-	return moves
 }
 
-func nextToLand(tasks []Task) []Move {
-	if slices.ContainsFunc(tasks, func(t Task) bool { return t.State == Landing && len(t.Pending) > 0 }) {
-		return nil
+// toLand sees an approved task into the merge queue, and through it in the order of its dependencies.
+func (s *scheduler) toLand(t *Task) {
+	switch ahead := s.find.Ahead(t); {
+	case t.State == Ready && t.Hold == nil && s.spec.Land != LandAsk:
+		s.move(t, LandRequested{})
+	case t.State == Ready:
+	case ahead == nil:
+		s.lane = append(s.lane, t)
+	case ahead.State != Landing && s.spec.Land == LandAsk:
+		s.move(t, Overtaken{})
 	}
-	if i := slices.IndexFunc(tasks, func(t Task) bool { return t.State == Landing }); i >= 0 {
-		return []Move{{tasks[i].ID, TurnToLand{}}}
-	}
-	return nil
-}
-
-func strandedBy(spec Spec, t Task, a Assignment, stateOf func(TaskID) State) (Stranded, bool) {
-	for _, id := range t.After {
-		if stateOf(id) == Cancelled {
-			return Stranded{a.ID, NeedDependency, fmt.Sprintf(
-				"It comes after %s, which was cancelled. Retry both, or go on without it: `rig answer %s TEXT`.", id, t.ID)}, true
-		}
-	}
-	if slices.ContainsFunc(spec.Seats, func(seat Seat) bool { return t.fits(a, seat) }) {
-		return Stranded{}, false
-	}
-	return Stranded{a.ID, NeedSeat, fmt.Sprintf(
-		"No %s seat can take it (a seat never reviews what it wrote). Add one to rig.yaml, then `rig up` and `rig retry %s`.", a.Kind.Role(), t.ID)}, true
 }
 
 // pick prefers the seat that knows the task already and, for a review, another vendor's eyes.
-func pick(spec Spec, t Task, a Assignment, free []string) string {
-	owner, _ := spec.Seat(t.LastOwner)
+func pick(spec Spec, t *Task, a Assignment, free []string) string {
 	best, bestScore := "", -1
 	for _, seat := range spec.Seats {
-		if !t.fits(a, seat) || !slices.Contains(free, seat.Name) {
+		if !slices.Contains(free, seat.Name) || !t.fits(a, seat) {
 			continue
 		}
 		score := 0
-		if seat.Name == t.LastOwner || slices.ContainsFunc(t.Reviews, func(r Review) bool { return r.Seat == seat.Name }) {
+		knows := func(r Review) bool { return r.Seat == seat.Name }
+		if seat.Name == t.LastOwner || t.Plan != nil && t.Plan.Seat == seat.Name || slices.ContainsFunc(t.Reviews, knows) || slices.ContainsFunc(t.Debate, knows) {
 			score++
 		}
-		if a.Kind == KindReview && seat.Harness != owner.Harness {
+		if a.Kind == KindReview && seat.Harness != t.Vendor {
 			score += 2
 		}
 		if score > bestScore {

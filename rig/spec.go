@@ -47,6 +47,7 @@ type LandMode string
 const (
 	LandAsk  LandMode = "ask"
 	LandAuto LandMode = "auto"
+	LandPR   LandMode = "pr"
 )
 
 // Spec is a rig file with every default filled in, except Branch: that stays
@@ -55,6 +56,7 @@ type Spec struct {
 	Name          string        `json:"name"`
 	Seats         []Seat        `json:"seats"`
 	Checks        []string      `json:"checks"`
+	Bench         string        `json:"bench,omitempty"` // a shell line, run on base and candidate of an optimize task
 	Setup         []string      `json:"setup"`
 	Copy          []string      `json:"copy"`
 	Branch        string        `json:"branch"`

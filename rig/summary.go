@@ -1,6 +1,9 @@
 package rig
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Stage is a stretch of a task's way.
 type Stage string
@@ -20,6 +23,12 @@ var Stages = []Stage{StagePlan, StageWrite, StageCheck, StageReview, StageLand}
 // Stage is where the task is, or where it would go on if it has stopped.
 func (t Task) Stage() Stage {
 	switch {
+	case t.Rules.Report:
+		return StageReview
+	case len(t.Children) > 0 && (t.State == Ready || t.State == Landing):
+		return StageLand
+	case t.Untriaged || t.State == Planning || t.Plan != nil && t.Plan.Status != PlanLocked || len(t.Open) > 0 && t.Open[0].Kind == KindPlan:
+		return StagePlan
 	case t.withOwner():
 		return StageWrite
 	case t.State == Checking || t.Submitted:
@@ -34,11 +43,18 @@ func (t Task) Stage() Stage {
 
 // Summary is a task's row in a list. Its JSON is both public and stored.
 type Summary struct {
-	ID        TaskID    `json:"id"`
-	Title     string    `json:"title"`
-	State     State     `json:"state"`
-	Stage     Stage     `json:"stage"`
-	Rank      int64     `json:"rank"`
+	ID       TaskID   `json:"id"`
+	Title    string   `json:"title"`
+	State    State    `json:"state"`
+	Stage    Stage    `json:"stage"`
+	Rank     int64    `json:"rank"`
+	Template string   `json:"template"`
+	Priority int      `json:"priority"`
+	Parent   TaskID   `json:"parent"`
+	Children []TaskID `json:"children"`
+	Held     bool     `json:"held"` // by another task that has stopped
+	// Skipped lists the stages that are not on its way.
+	Skipped   []Stage   `json:"skipped"`
 	Level     int       `json:"level"`
 	Seat      string    `json:"seat"`
 	LastSeat  string    `json:"last_seat"`
@@ -55,5 +71,21 @@ func (t Task) Summary() Summary {
 		ID: t.ID, Title: t.Title, State: t.State, Stage: t.Stage(), Rank: t.Rank(),
 		Level: t.Level, Seat: t.Seat(), LastSeat: t.LastSeat, Round: t.Round,
 		Candidate: t.Candidate, After: append([]TaskID{}, t.After...), Created: t.Created, Updated: t.Updated,
+		Template: t.Template, Priority: t.Priority, Parent: t.Parent, Children: append([]TaskID{}, t.Children...), Held: t.Held != "", Skipped: t.skipped(),
 	}
+}
+
+func (t Task) skipped() []Stage {
+	switch {
+	case t.Rules.Report:
+		return []Stage{StagePlan, StageWrite, StageCheck, StageLand}
+	case t.Plan == nil && t.Stage() != StagePlan && len(t.Children) == 0:
+		return []Stage{StagePlan}
+	}
+	return []Stage{}
+}
+
+// Sooner orders waiting tasks: by priority, and then by their places in the queue.
+func (s Summary) Sooner(other Summary) int {
+	return cmp.Or(cmp.Compare(other.Priority, s.Priority), cmp.Compare(s.Rank, other.Rank), cmp.Compare(s.ID, other.ID))
 }

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,20 +44,24 @@ type State string
 // The states of a task.
 const (
 	Queued       State = "queued"
+	Triage       State = "triage" // with the lead
+	Planning     State = "planning"
+	PlanReview   State = "plan_review"
 	Implementing State = "implementing"
 	Checking     State = "checking"
 	Reviewing    State = "reviewing"
 	Ready        State = "ready"
 	Landing      State = "landing"
 	Landed       State = "landed"
+	Done         State = "done" // it has ended in a report or a pull request
 	NeedsYou     State = "needs_you"
 	Cancelled    State = "cancelled"
 )
 
 // Finished reports whether the task has left the queue.
-func (s State) Finished() bool { return s == Landed || s == Cancelled }
+func (s State) Finished() bool { return s == Landed || s == Done || s == Cancelled }
 
-// The levels say how deep a review goes.
+// The levels say how much of the team a task takes.
 const (
 	MinLevel     = 1
 	DefaultLevel = 2
@@ -78,6 +83,26 @@ type Task struct {
 	Updated  time.Time `json:"updated"`
 	State    State     `json:"state"`
 	Hold     *Hold     `json:"hold,omitempty"`
+	// Held says which other task, itself stopped, this one waits for.
+	Held string `json:"held,omitempty"`
+
+	Rules Rules `json:"rules,omitzero"`
+	Options
+	Untriaged bool `json:"untriaged,omitempty"`
+	// Asking is a seat's question while the lead has it.
+	Asking    *Hold    `json:"asking,omitempty"`
+	LeadAsked int      `json:"lead_asked,omitempty"`
+	Plan      *Plan    `json:"plan,omitempty"`
+	Debate    []Review `json:"debate,omitempty"`
+
+	Parent     TaskID   `json:"parent,omitempty"`
+	Children   []TaskID `json:"children,omitempty"`
+	Parts      []Part   `json:"parts,omitempty"`      // children that have yet to be made
+	FollowUp   TaskID   `json:"follow_up,omitempty"`  // the task that mends what an audit found
+	Conclusion string   `json:"conclusion,omitempty"` // the lead's summary of the children
+	// Onto is the candidate of the task that this one builds on; Unstacked says that it has to be rebased to stand there.
+	Onto      string `json:"onto,omitempty"`
+	Unstacked bool   `json:"unstacked,omitempty"`
 
 	Branch    string `json:"branch,omitempty"`
 	Base      string `json:"base,omitempty"`
@@ -88,6 +113,10 @@ type Task struct {
 	Message   string `json:"message,omitempty"`
 	Candidate string `json:"candidate,omitempty"`
 	Landed    string `json:"landed,omitempty"`
+	URL       string `json:"url,omitempty"`  // of its pull request
+	Tree      string `json:"tree,omitempty"` // of the submitted work
+	Survey    Survey `json:"survey,omitzero"`
+	Proof     *Proof `json:"proof,omitempty"`
 	// Versions are the candidates that owners have submitted, oldest first.
 	Versions []Version `json:"versions,omitempty"`
 
@@ -95,11 +124,14 @@ type Task struct {
 	LastOwner string   `json:"last_owner,omitempty"`
 	LastSeat  string   `json:"last_seat,omitempty"`
 	Authors   []string `json:"authors,omitempty"`
+	Vendor    Harness  `json:"vendor,omitempty"` // of the last owner
 	// Epoch grows whenever the work moves on outside the last owner's worktree.
 	Epoch int `json:"epoch,omitempty"`
 
-	Round    int       `json:"round"`           // fix rounds used
-	Spent    int       `json:"spent,omitempty"` // of those, since a person last decided
+	Round    int       `json:"round"`             // fix rounds used
+	Spent    int       `json:"spent,omitempty"`   // of those, since a person last decided
+	Decided  int       `json:"decided,omitempty"` // how many versions there were then
+	Disputes []Dispute `json:"disputes,omitempty"`
 	Back     *Back     `json:"back,omitempty"`
 	Notes    []Note    `json:"notes,omitempty"`
 	Waived   []string  `json:"waived,omitempty"` // checks that the user knows to fail on the base
@@ -112,23 +144,75 @@ type Task struct {
 	Serial  int          `json:"serial"` // the last id given to an assignment, effect or hold
 }
 
+// Options are the sender's choices for one task.
+type Options struct {
+	Priority int    `json:"priority,omitempty"` // the higher, the sooner
+	Role     string `json:"role,omitempty"`     // the owner seat, or the key in the rig file, that is to write it
+	NoDebate bool   `json:"no_debate,omitempty"`
+	NoAudit  bool   `json:"no_audit,omitempty"`
+	// Researched says that the text ends with research for the plan to build on.
+	Researched bool `json:"researched,omitempty"`
+	// Uncommitted says that what is reviewed is the user's own edits, which no owner can see.
+	Uncommitted bool `json:"uncommitted,omitempty"`
+}
+
 // Kind says what a message to a seat asks of it.
 type Kind string
 
 // The kinds of message. All but the first are briefs.
 const (
-	KindMessage   Kind = "message"
-	KindImplement Kind = "implement"
-	KindFix       Kind = "fix"
-	KindReview    Kind = "review"
+	KindMessage    Kind = "message"
+	KindTriage     Kind = "triage"
+	KindQuestion   Kind = "question"
+	KindSummary    Kind = "summary"
+	KindPlan       Kind = "plan"
+	KindPlanReview Kind = "plan_review"
+	KindImplement  Kind = "implement"
+	KindFix        Kind = "fix"
+	KindReview     Kind = "review"
 )
 
-// Role is the role that takes assignments of this kind.
-func (k Kind) Role() Role {
-	if k == KindReview {
-		return RoleChecker
+// Writes reports whether the kind is an owner's work on the files.
+func (k Kind) Writes() bool { return k == KindImplement || k == KindFix }
+
+// Slot says who may take an assignment: a role and, if it matters, a seat or its key in the rig file.
+type Slot struct {
+	Role  Role   `json:"role,omitempty"`
+	Group string `json:"group,omitempty"`
+}
+
+func (s Slot) admits(seat Seat) bool {
+	return seat.Role == s.Role && (s.Group == "" || s.Group == seat.Group || s.Group == seat.Name)
+}
+
+// Taker is who may take the assignment. Only a review's slot has to name its role.
+func (a Assignment) Taker() Slot {
+	role := RoleOwner
+	switch a.Kind {
+	case KindTriage, KindQuestion, KindSummary:
+		role = RoleLead
+	case KindPlan:
+		role = RolePlanner
+	case KindPlanReview, KindReview:
+		role = RoleChecker
+	default:
 	}
-	return RoleOwner
+	return Slot{cmp.Or(a.Role, role), a.Group}
+}
+
+// Tool is the tool whose call finishes the assignment.
+func (t Task) Tool(a Assignment) string {
+	switch {
+	case a.Kind.Writes():
+		return "submit"
+	case a.Kind == KindSummary, a.Kind == KindReview && t.Rules.Report:
+		return "report"
+	case a.Kind == KindReview, a.Kind == KindPlanReview:
+		return "verdict"
+	case a.Kind == KindQuestion:
+		return "answer"
+	}
+	return string(a.Kind)
 }
 
 // Assignment is one stage of one task, for one seat.
@@ -139,6 +223,8 @@ type Assignment struct {
 	Seat      string `json:"seat,omitempty"`  // empty while it waits for one
 	Brief     int    `json:"brief,omitempty"` // the effect that last briefed the seat
 	Reminders int    `json:"reminders,omitempty"`
+	Slot
+	Cross bool `json:"cross,omitempty"` // a second look, with the other reviewers' findings
 }
 
 // Version is one submitted candidate.
@@ -146,6 +232,7 @@ type Version struct {
 	Candidate string `json:"candidate"`
 	Base      string `json:"base"`
 	Round     int    `json:"round"`
+	Tree      string `json:"tree,omitempty"`
 }
 
 // Check is the result of one check on one commit.
@@ -164,6 +251,9 @@ type Approval struct {
 	Seat     string `json:"seat"`
 	Reviewed string `json:"reviewed"`
 	Covers   string `json:"covers"`
+	// Forced marks the user's override, in place of a review; Unchecked, of failed checks too.
+	Forced    bool `json:"forced,omitempty"`
+	Unchecked bool `json:"unchecked,omitempty"`
 }
 
 // Cause is why a task went back to an owner.
@@ -173,6 +263,7 @@ type Cause string
 const (
 	CauseChecks   Cause = "checks"
 	CauseHook     Cause = "hook"
+	CausePlan     Cause = "plan" // files that the plan promised are missing
 	CauseReview   Cause = "review"
 	CauseConflict Cause = "conflict"
 	CauseRebase   Cause = "rebase"
@@ -185,16 +276,22 @@ type Back struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// Note is something that the user added to the task after sending it.
+// Note is something that the user or the lead added to the task after sending it.
 type Note struct {
+	From     string `json:"from,omitempty"` // the lead's seat; empty for the user
 	Question string `json:"question,omitempty"`
 	Text     string `json:"text"`
 }
 
 // Seat is the seat that the task is with now, if any.
 func (t Task) Seat() string {
+	for _, a := range t.Open {
+		if a.Seat != "" {
+			return a.Seat
+		}
+	}
 	if len(t.Open) > 0 {
-		return t.Open[0].Seat
+		return ""
 	}
 	return t.Owner
 }
@@ -255,7 +352,7 @@ func (t Task) passed(commands []string) bool {
 // Reason says why the task is not moving, if it is not.
 func (t Task) Reason() string {
 	if t.Hold == nil {
-		return ""
+		return t.Held
 	}
 	return t.Hold.Text
 }
@@ -264,6 +361,7 @@ func (t Task) Reason() string {
 func (t Task) clone() Task {
 	t.After, t.Authors, t.Waived = slices.Clone(t.After), slices.Clone(t.Authors), slices.Clone(t.Waived)
 	t.Notes, t.Checks, t.Reviews = slices.Clone(t.Notes), slices.Clone(t.Checks), slices.Clone(t.Reviews)
+	t.Debate, t.Disputes = slices.Clone(t.Debate), slices.Clone(t.Disputes)
 	t.Open, t.Pending, t.Versions = slices.Clone(t.Open), slices.Clone(t.Pending), slices.Clone(t.Versions)
 	return t
 }

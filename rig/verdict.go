@@ -37,7 +37,7 @@ type Finding struct {
 	Text     string      `json:"text"`
 	Evidence string      `json:"evidence,omitempty" jsonschema:"required for a defect: a command and its output, or the cited line and your reasoning"`
 	Severity string      `json:"severity,omitempty" jsonschema:"critical, high, medium or low"`
-	ID       string      `json:"id,omitempty"`
+	ID       string      `json:"id,omitempty" jsonschema:"only to raise an earlier finding again: its id"`
 }
 
 // Place is where the finding points, as file:line, or "".
@@ -55,7 +55,19 @@ type Verdict struct {
 	Summary     string    `json:"summary" jsonschema:"what you verified and concluded"`
 	HowToVerify string    `json:"how_to_verify,omitempty" jsonschema:"how a person can see it work"`
 	Findings    []Finding `json:"findings,omitempty"`
+	Rulings     []Ruling  `json:"rulings,omitempty" jsonschema:"only in a cross-review"`
 }
+
+// Ruling is what a cross-review says of another reviewer's finding, or of the fix for an earlier one.
+type Ruling struct {
+	ID     string `json:"id"`
+	Ruling string `json:"ruling" jsonschema:"agree or disagree; for a fix, resolved, partially_resolved or new_issue"`
+	Reason string `json:"reason,omitempty"`
+}
+
+const disagree = "disagree"
+
+var rulings = []string{"agree", disagree, "resolved", "partially_resolved", "new_issue"}
 
 // Review is a verdict on record.
 type Review struct {
@@ -67,6 +79,11 @@ type Review struct {
 	Findings    []Finding `json:"findings"`
 	Round       int       `json:"round"`
 	Time        time.Time `json:"time"`
+	Slot
+	Harness Harness  `json:"harness,omitempty"`
+	Version int      `json:"version,omitempty"` // which of the task's candidates, from 1
+	Cross   bool     `json:"cross,omitempty"`
+	Rulings []Ruling `json:"rulings,omitempty"`
 }
 
 // Names reports whether name is hash, or an abbreviation of it.
@@ -76,7 +93,7 @@ func Names(name, hash string) bool {
 
 // HasVerdict reports whether the seat has given this ruling already.
 func (t Task) HasVerdict(seat string, v Verdict) bool {
-	return slices.ContainsFunc(t.Reviews, func(r Review) bool {
+	return slices.ContainsFunc(slices.Concat(t.Reviews, t.Debate), func(r Review) bool {
 		return r.Seat == seat && Names(v.Candidate, r.Candidate) && r.Decision == v.Decision
 	})
 }
@@ -94,6 +111,11 @@ func (v Verdict) validate() error {
 			return fmt.Errorf("Finding %d has no text. Say what is wrong.", i+1)
 		case f.Kind == Defect && strings.TrimSpace(f.Evidence) == "":
 			return fmt.Errorf("Finding %d is a defect without evidence. Give a command and its output, or cite the line and your reasoning; otherwise make it an opinion.", i+1)
+		}
+	}
+	for _, r := range v.Rulings {
+		if !slices.Contains(rulings, r.Ruling) {
+			return fmt.Errorf("The ruling on %s is %q. Use one of: %s.", r.ID, r.Ruling, strings.Join(rulings, ", "))
 		}
 	}
 	defects := slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Kind == Defect })

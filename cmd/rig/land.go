@@ -10,13 +10,14 @@ import (
 )
 
 func (a *app) landCommand() *cobra.Command {
-	var candidate string
+	var params api.LandParams
 	cmd := &cobra.Command{
 		Use:   "land ID",
 		Short: "Fast-forward the branch to an approved task",
 		Long: `Fast-forward the branch to exactly the commit that passed the checks and the review.
 If the branch has moved, rig rebases and runs the checks again first. Your own
-uncommitted work is left alone. It waits for the outcome, and exits 1 unless the task landed.`,
+uncommitted work is left alone. It waits for the outcome, and exits 1 unless the task landed.
+On a task that the lead has split, it lands the parts in order.`,
 		Example: "  rig land T1\n  rig land T1 --candidate 3f2a9c1d04",
 		Args:    takes(1, 1),
 		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
@@ -25,8 +26,9 @@ uncommitted work is left alone. It waits for the outcome, and exits 1 unless the
 				return err
 			}
 			var task api.TaskInfo
-			err = api.Land.Stream(ctx, a.client(home), api.LandParams{Task: id, Candidate: candidate}, func(now api.TaskInfo) error {
-				if task = now; task.State == rig.Landing {
+			params.Task = id
+			err = api.Land.Stream(ctx, a.client(home), params, func(now api.TaskInfo) error {
+				if task = now; task.State == rig.Landing && task.Reason == "" {
 					a.warn("%s has moved: %s is rebased as %s, and is being checked again.", task.Branch, id, rig.Short(task.Candidate))
 				}
 				return nil
@@ -44,6 +46,7 @@ uncommitted work is left alone. It waits for the outcome, and exits 1 unless the
 			return err
 		}),
 	}
-	cmd.Flags().StringVar(&candidate, "candidate", "", "land only if the task's commit is `HASH`")
+	cmd.Flags().BoolVar(&params.Force, "force", false, "land an escalated task as it is, on record as your override")
+	cmd.Flags().StringVar(&params.Candidate, "candidate", "", "land only if the task's commit is `HASH`")
 	return a.withJSON(cmd)
 }

@@ -36,6 +36,10 @@ func (a *app) showQueue(tasks []rig.Summary) {
 		return
 	}
 	table(a, "ID STATE SEAT ROUND CANDIDATE TITLE", tasks, func(t rig.Summary) []any {
-		return []any{t.ID, t.State, t.Seat, t.Round, rig.Short(t.Candidate), t.Title}
+		state := string(t.State)
+		if t.Held {
+			state += " (held)"
+		}
+		return []any{t.ID, state, t.Seat, t.Round, rig.Short(t.Candidate), t.Title}
 	})
 }

@@ -52,7 +52,8 @@ func (a *app) nextCommand() *cobra.Command {
 		Use:   "next",
 		Short: "Wait for this seat's next message, and print it as one line of JSON",
 		Long: `Wait for this seat's next message, and print it as one line of JSON: id, from,
-kind (message, implement, fix or review), task, candidate and text.
+kind (message, triage, question, summary, plan, plan_review, implement, fix or review),
+task, candidate and text.
 Calling it again tells rig that the turn is over.`,
 		Example: "  rig seat next",
 		Args:    takes(0, 0),

@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"path/filepath"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"rig/rig"
 	"rig/rig/api"
@@ -15,16 +16,20 @@ import (
 )
 
 func (a *app) sendCommand() *cobra.Command {
-	var task api.NewTask
+	var task api.AddParams
 	var file string
 	cmd := &cobra.Command{
 		Use:   "send [SEAT] TEXT",
 		Short: "Queue a task, or message a seat",
 		Long: `With TEXT alone, queue a task and print its id. With a SEAT before it, message
 that seat (SEAT@RIG works from anywhere) and print whether it has the message or
-why that waits. TEXT may be - for standard input, or come from --file; its limit is 1 MB.`,
+why that waits. TEXT may be - for standard input, or come from --file; its limit is 1 MB.
+
+A task may open with its template or level, as in "bugfix: …" or "L3: …". With
+neither, the lead decides, if the rig has one.`,
 		Example: `  rig send "Add ParseDate, for ISO 8601 dates"
   rig send --template bugfix --after T1 --file issue.md
+  rig send --uncommitted "review: before I commit this"
   rig send owner "Use the time package, not a regular expression"`,
 		Args: takes(0, 2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -32,15 +37,20 @@ why that waits. TEXT may be - for standard input, or come from --file; its limit
 			if file != "" {
 				read, args = a.textFile, append(args, file)
 			}
-			forTasks := slices.ContainsFunc([]string{"template", "level", "after"}, cmd.Flags().Changed)
+			forTasks := ""
+			cmd.Flags().Visit(func(flag *pflag.Flag) {
+				if flag.Name != "file" && flag.Name != "json" {
+					forTasks = flag.Name
+				}
+			})
 			switch {
 			case len(args) == 0:
 				return rig.Invalidf(`The task is missing. Use: rig send "what you want done"`)
 			case len(args) > 2:
 				return rig.Invalidf("Give the text as an argument or with --file, not both.")
-			case len(args) == 2 && forTasks:
-				return rig.Invalidf("--template, --level and --after are for tasks, not for a message to a seat.")
-			case task.Level == 0:
+			case len(args) == 2 && forTasks != "":
+				return rig.Invalidf("Options such as --%s are for tasks, not for a message to a seat.", forTasks)
+			case task.Level == 0 && cmd.Flags().Changed("level"):
 				return rig.Invalidf("There is no level 0. Use 1, 2 or 3.")
 			case len(args) == 2:
 				text, err := read("message", args[1])
@@ -56,14 +66,25 @@ why that waits. TEXT may be - for standard input, or come from --file; its limit
 		},
 	}
 	cmd.Flags().StringVarP(&file, "file", "f", "", "read the text from a `FILE`")
-	cmd.Flags().StringVar(&task.Template, "template", "", "the `KIND` of task: code (default), bugfix, refactor, test or optimize")
-	cmd.Flags().IntVar(&task.Level, "level", rig.DefaultLevel, "how deep the review goes, 1 to 3")
-	cmd.Flags().StringSliceVar(&task.After, "after", nil, "start once the task `ID` has landed")
+	flags := cmd.Flags()
+	flags.StringVar(&task.Template, "template", "", "the `KIND` of task: code, bugfix, refactor, test, optimize, architect, research, review, audit, or the project's own")
+	flags.IntVar(&task.Level, "level", 0, "1: no plan and one review; 2: a plan and two; 3: you confirm the plan, and all reviewers rule")
+	flags.StringSliceVar(&task.After, "after", nil, "build on the task `ID`, and land after it")
+	flags.IntVar(&task.Priority, "priority", 0, "go before tasks with a lower `N`")
+	flags.StringVar(&task.Role, "role", "", "have the owner seat `NAME`, or one under that key of rig.yaml, write it")
+	flags.BoolVar(&task.NoDebate, "no-debate", false, "take the plan without a checker's attack")
+	flags.BoolVar(&task.NoAudit, "no-audit", false, "drop the second review")
+	flags.StringVar(&task.Research, "inject-plan", "", "build on the research in `DIR`")
+	flags.StringVar(&task.Range, "range", "", "review or audit the commits `A..B`")
+	flags.BoolVar(&task.Uncommitted, "uncommitted", false, "review or audit your uncommitted changes")
 	return a.withJSON(cmd)
 }
 
-func (a *app) queue(ctx context.Context, task api.NewTask) error {
+func (a *app) queue(ctx context.Context, task api.AddParams) error {
 	location, _, err := a.locate()
+	if task.Key = uuid.NewString(); err == nil && task.Research != "" {
+		task.Research, err = filepath.Abs(task.Research)
+	}
 	if err != nil {
 		return err
 	}
@@ -72,14 +93,14 @@ func (a *app) queue(ctx context.Context, task api.NewTask) error {
 		edits, _ := repo.Open(location, a.env).Dirty(ctx) // only a hint
 		dirty <- edits
 	}()
-	added, err := call(ctx, a, api.Add, api.AddParams{Key: uuid.NewString(), NewTask: task})
+	added, err := call(ctx, a, api.Add, task)
 	if err = report(a, func(added api.Added) { a.say("%s", added.ID) })(added, err); err != nil {
 		return err
 	}
 	if !added.Up {
 		a.warn("The rig is down, so %s waits for `rig up`.", added.ID)
 	}
-	if <-dirty {
+	if <-dirty && !added.Reads {
 		a.warn("You have uncommitted edits, which the team will not see: it works from your last commit.")
 	}
 	return nil

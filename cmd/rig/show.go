@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -30,7 +31,8 @@ func (a *app) showCommand() *cobra.Command {
 func (a *app) showTask(t api.TaskInfo) {
 	a.say("%s  %s  %s\n", t.ID, t.State, t.Title)
 	for _, field := range [][2]string{
-		{"Seat", t.Seat}, {"Written by", strings.Join(t.Authors, ", ")}, {"After", strings.Trim(fmt.Sprint(t.After), "[]")},
+		{"Seat", t.Seat}, {"Written by", strings.Join(t.Authors, ", ")}, {"After", rig.List(t.After)}, {"Part of", t.Parent.String()},
+		{"Template", fmt.Sprintf("%s, level %d", t.Template, t.Level)}, {"Address", t.URL}, {"Fix queued", t.FollowUp.String()},
 		{"Branch", t.Branch}, {"Base", t.Base}, {"Candidate", t.Candidate}, {"Approved", t.Approved}, {"Landed", t.Landed},
 		{"Fix rounds", fmt.Sprint(t.Round)},
 	} {
@@ -48,13 +50,25 @@ func (a *app) showTask(t api.TaskInfo) {
 		section("Task", t.Text)
 	}
 	for _, note := range t.Notes {
-		section("You added", strings.TrimSpace(note.Question+"\n"+note.Text))
+		section("Added by "+cmp.Or(note.From, "you"), strings.TrimSpace(note.Question+"\n"+note.Text))
 	}
+	var parts strings.Builder
+	for _, part := range t.Parts {
+		fmt.Fprintf(&parts, "%s  %s  %s\n", part.ID, part.State, part.Title)
+	}
+	section("Parts", parts.String())
+	section("The lead's summary", t.Conclusion)
+	if t.Plan != nil {
+		section(fmt.Sprintf("Plan %s (%s)", rig.Short(t.Plan.Hash), t.Plan.Status), t.Plan.Text)
+		section("Planned files", strings.Join(t.Plan.Files, "\n"))
+	}
+	section("Debate", reviewLines(t.Debate))
 	section("Commit message", t.Message)
 	if t.Unchecked {
 		section("Checks", "unchecked: this rig has no checks")
 	}
 	section("Checks", checkLines(t))
+	section("What rig found", strings.Join(t.Remarks(), "\n"))
 	section("Reviews", reviewLines(t.Reviews))
 	if t.State == rig.Ready {
 		a.say("\nNext: rig diff %s && rig land %[1]s", t.ID)
@@ -81,7 +95,7 @@ func reviewLines(reviews []rig.Review) string {
 	for _, review := range reviews {
 		fmt.Fprintf(&text, "%s  %s  %s: %s\n", rig.Short(review.Candidate), review.Decision, review.Seat, review.Summary)
 		for _, f := range review.Findings {
-			fmt.Fprintln(&text, indent(strings.TrimSpace(string(f.Kind)+" "+f.Place())+": "+f.Text))
+			fmt.Fprintln(&text, indent(strings.TrimSpace(f.ID+" "+string(f.Kind)+" "+f.Place())+": "+f.Text))
 			if f.Evidence != "" {
 				fmt.Fprintln(&text, indent(indent("evidence: "+f.Evidence)))
 			}

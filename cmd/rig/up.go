@@ -202,5 +202,8 @@ func describe(s rig.Spec, file string) []string {
 	if s.Land == rig.LandAuto {
 		when = "by itself"
 	}
+	if s.Land == rig.LandPR {
+		return append(notes, fmt.Sprintf("Approved work is pushed, and becomes a pull request onto %s.", s.Branch))
+	}
 	return append(notes, fmt.Sprintf("Approved work lands on %s %s.", s.Branch, when))
 }

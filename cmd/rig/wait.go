@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -17,8 +18,8 @@ func (a *app) waitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "wait ID",
 		Short: "Wait until a task is ready or needs you",
-		Long: `Wait until a task is ready, or has landed under "land: auto".
-It exits 0 then, 3 if the task needs you or is cancelled, and 124 on time-out.`,
+		Long: `Wait until a task is ready or done, or has landed under "land: auto".
+It exits 0 then, 3 if the task needs you, is held or is cancelled, and 124 on time-out.`,
 		Example: "  rig wait T1 --timeout 30m && rig land T1",
 		Args:    takes(1, 1),
 		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
@@ -46,5 +47,5 @@ func (a *app) sayOutcome(t api.TaskInfo) {
 	if t.Unchecked {
 		unchecked = " (unchecked)"
 	}
-	a.say("%s", strings.TrimSpace(fmt.Sprintf("%s %s %s%s\n%s", t.ID, t.State, rig.Short(t.Candidate), unchecked, t.Reason)))
+	a.say("%s", strings.TrimSpace(fmt.Sprintf("%s %s %s%s\n%s", t.ID, t.State, cmp.Or(t.URL, rig.Short(t.Candidate)), unchecked, t.Reason)))
 }

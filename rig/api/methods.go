@@ -20,6 +20,7 @@ var (
 	Inbox      = Method[None, []rig.Item]{"inbox", Look, true}
 	Log        = Method[LogParams, []rig.Entry]{"log", Look, true}
 	Wait       = Method[rig.TaskID, Waited]{"wait", Look, true}
+	Stats      = Method[None, []rig.Pairing]{"stats", Look, true}
 	Capture    = Method[CaptureParams, Captured]{"capture", Look, true}
 	Locate     = Method[string, Session]{"locate", Look, true} // a seat's session
 	// Watch is the event stream: the whole state first, then what changes.
@@ -98,6 +99,7 @@ type OutputParams struct {
 type LandParams struct {
 	Task      rig.TaskID `json:"task"`
 	Candidate string     `json:"candidate"`
+	Force     bool       `json:"force"`
 }
 
 // MoveParams moves a waiting task in the queue.
@@ -128,6 +130,14 @@ type AnswerParams struct {
 type AddParams struct {
 	Key string `json:"key"`
 	NewTask
+	Priority int    `json:"priority"`
+	Role     string `json:"role"`
+	NoDebate bool   `json:"no_debate"`
+	NoAudit  bool   `json:"no_audit"`
+	Research string `json:"research"` // a folder, by its absolute path
+	// For a task that ends in a report: the commits to read, or the user's uncommitted changes.
+	Range       string `json:"range"`
+	Uncommitted bool   `json:"uncommitted"`
 }
 
 // TellParams messages a seat. Key is as in AddParams.

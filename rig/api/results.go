@@ -31,7 +31,6 @@ type TaskInfo struct {
 	rig.Summary
 	UUID     string        `json:"uuid"`
 	Text     string        `json:"text"`
-	Template string        `json:"template"`
 	Branch   string        `json:"branch"`
 	Base     string        `json:"base"`
 	Approved string        `json:"approved"` // the commit that was reviewed; after a rebase, not the candidate
@@ -45,17 +44,42 @@ type TaskInfo struct {
 	Reviews  []rig.Review  `json:"reviews"`
 	// Unchecked says that no check has run on the candidate, since the rig has none.
 	Unchecked bool `json:"unchecked"`
+	Forced    bool `json:"forced"` // by the user's override
+
+	ReviewLevel int           `json:"review_level"`
+	Plan        *rig.Plan     `json:"plan"`
+	Debate      []rig.Review  `json:"debate"`
+	Survey      rig.Survey    `json:"diff"`
+	Proof       string        `json:"proof"`
+	Disputes    []rig.Dispute `json:"disputes"`
+	// Defects and Opinions are what the last reviews leave open, merged.
+	Defects    []rig.Finding `json:"defects"`
+	Opinions   []rig.Finding `json:"opinions"`
+	Parts      []rig.Summary `json:"parts"`
+	Conclusion string        `json:"conclusion"`
+	FollowUp   rig.TaskID    `json:"follow_up"`
+	URL        string        `json:"url"`
+	Tokens     []rig.Usage   `json:"tokens"`
+	Seconds    float64       `json:"seconds"` // from its sending to its last change
 }
 
 // Landing says how a request to land the task has ended. It is an error unless the task landed.
 func (t TaskInfo) Landing() (string, error) {
 	switch {
+	case t.URL != "":
+		return fmt.Sprintf("%s is in a pull request: %s", t.ID, t.URL), nil
+	case t.State == rig.Done:
+		return fmt.Sprintf("%s is done.", t.ID), nil
+	case t.State == rig.Landed && t.Forced:
+		return fmt.Sprintf("%s landed on %s as %s, on record as your override.", t.ID, t.Branch, rig.Short(t.Landed)), nil
 	case t.State == rig.Landed && t.Unchecked:
 		return fmt.Sprintf("%s landed on %s as %s, unchecked.", t.ID, t.Branch, rig.Short(t.Landed)), nil
 	case t.State == rig.Landed:
 		return fmt.Sprintf("%s landed on %s as %s.", t.ID, t.Branch, rig.Short(t.Landed)), nil
 	case t.Reason != "":
 		return "", fmt.Errorf("%s has not landed. %s", t.ID, t.Reason)
+	case len(t.Children)+len(t.After) > 0:
+		return "", fmt.Errorf("%s has not landed, or not all of it: it, a part, or a task before it has to be seen to. See `rig queue list` and `rig inbox`.", t.ID)
 	}
 	return "", fmt.Errorf("%s has not landed: on the new tip of %s it needs an owner and another review. See `rig log %[1]s`, and `rig wait %[1]s`.", t.ID, t.Branch)
 }
@@ -124,8 +148,11 @@ type Stopped struct {
 
 // Added is a queued task.
 type Added struct {
-	ID rig.TaskID `json:"id"`
-	Up bool       `json:"up"` // false if it waits for `rig up`
+	ID    rig.TaskID `json:"id"`
+	Up    bool       `json:"up"` // false if it waits for `rig up`
+	Yours bool       `json:"-"`  // the owner that added it is to write it
+	// Reads says that the task is about the sender's uncommitted changes.
+	Reads bool `json:"uncommitted,omitempty"`
 }
 
 // Told is how far a message has come.

@@ -27,9 +27,38 @@ type (
 	// NewTask are those of `add_task`.
 	NewTask struct {
 		Text     string   `json:"text" jsonschema:"the outcome, complete enough for someone who has not seen this conversation"`
-		Template string   `json:"template,omitempty" jsonschema:"code, bugfix, refactor, test or optimize"`
-		Level    int      `json:"level,omitempty" jsonschema:"depth of review, 1 to 3"`
-		After    []string `json:"after,omitempty" jsonschema:"ids of tasks that must land first"`
+		Template string   `json:"template,omitempty" jsonschema:"code, bugfix, refactor, test, optimize, architect, review or audit"`
+		Level    int      `json:"level,omitempty" jsonschema:"1 (tiny, no plan), 2, or 3 (risky)"`
+		After    []string `json:"after,omitempty" jsonschema:"ids of tasks that it builds on"`
+	}
+	// PlanArgs are those of `plan`.
+	PlanArgs struct {
+		Text  string   `json:"text"`
+		Files []string `json:"files,omitempty" jsonschema:"paths from the repository's root that are sure to change"`
+	}
+	// TriageArgs are those of `triage`.
+	TriageArgs struct {
+		Template string     `json:"template,omitempty"`
+		Level    int        `json:"level,omitempty"`
+		Role     string     `json:"role,omitempty"`
+		Parts    []PartArgs `json:"parts,omitempty" jsonschema:"to split it"`
+	}
+	// PartArgs is one part of a task that is split.
+	PartArgs struct {
+		Text     string `json:"text" jsonschema:"complete in itself; the first line is its title"`
+		Template string `json:"template,omitempty"`
+		Level    int    `json:"level,omitempty"`
+		Role     string `json:"role,omitempty"`
+		After    []int  `json:"after,omitempty" jsonschema:"the parts that it builds on, by place in this list, from 1"`
+	}
+	// ReportArgs are those of `report`.
+	ReportArgs struct {
+		Summary  string        `json:"summary"`
+		Findings []rig.Finding `json:"findings,omitempty"`
+	}
+	// AnswerArgs are those of `answer`.
+	AnswerArgs struct {
+		Text string `json:"text"`
 	}
 	// TaskArgs are those of `task`.
 	TaskArgs struct {
@@ -58,16 +87,21 @@ type CheckReport struct {
 
 // Tools is the one table of seat tools.
 func Tools() []Tool {
-	owner, checker := []rig.Role{rig.RoleOwner}, []rig.Role{rig.RoleChecker}
+	owner, lead, checker := []rig.Role{rig.RoleOwner}, []rig.Role{rig.RoleLead}, []rig.Role{rig.RoleChecker, rig.RolePlanner}
 	return []Tool{
 		{"submit", "Hand in your finished work. rig commits the worktree, runs the checks and has it reviewed. End your turn afterwards.", reflect.TypeFor[SubmitArgs](), owner},
 		{"check", "Run the project's checks on your work so far, outside your sandbox, and wait for the result. Costs no fix round.", reflect.TypeFor[None](), owner},
 		{"verdict", "Give your ruling on the candidate. A rejection needs a defect; an approval has none. End your turn afterwards.", reflect.TypeFor[rig.Verdict](), checker},
-		{"add_task", "Queue separate work as a new task.", reflect.TypeFor[NewTask](), []rig.Role{rig.RoleLead, rig.RoleOwner}},
+		{"dispute", "Contest a defect that is mistaken. Then fix the others, and submit.", reflect.TypeFor[rig.Dispute](), owner},
+		{"plan", "Hand in the plan. End your turn afterwards.", reflect.TypeFor[PlanArgs](), []rig.Role{rig.RolePlanner}},
+		{"triage", "Say how the task is to be run, or split it. End your turn afterwards.", reflect.TypeFor[TriageArgs](), lead},
+		{"answer", "Answer the question that a seat has put to you. End your turn afterwards.", reflect.TypeFor[AnswerArgs](), lead},
+		{"report", "Finish an assignment whose brief asks for a report. End your turn afterwards.", reflect.TypeFor[ReportArgs](), slices.Concat(owner, lead, checker)},
+		{"add_task", "Queue work as a new task.", reflect.TypeFor[NewTask](), []rig.Role{rig.RoleLead, rig.RoleOwner}},
 		{"tasks", "List the unfinished tasks.", reflect.TypeFor[None](), nil},
 		{"task", "Show a task with its checks and reviews.", reflect.TypeFor[TaskArgs](), nil},
 		{"send", "Message another seat. Only for what it needs in order to act; never to acknowledge.", reflect.TypeFor[SendArgs](), nil},
-		{"ask", "Ask the user for a decision that only they can make. End your turn; the answer comes as a message.", reflect.TypeFor[AskArgs](), nil},
+		{"ask", "Ask for a decision that is not yours to make. End your turn; the answer comes as a message.", reflect.TypeFor[AskArgs](), nil},
 		{"blocked", "Tell the user that you cannot go on. End your turn afterwards.", reflect.TypeFor[BlockedArgs](), nil},
 	}
 }

@@ -4,8 +4,6 @@ package brief
 import (
 	"embed"
 	"fmt"
-	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -19,8 +17,8 @@ const (
 	MaxInlineDiff = 40 << 10
 	// maxLog is how much of a failed check's log an owner is sent.
 	maxLog = 12 << 10
-	// DefaultTemplate is that of a task which names none.
-	DefaultTemplate = "code"
+	// MaxInlinePlan is the most lines of a plan that are part of a brief.
+	MaxInlinePlan = 200
 	// candidateLine opens the one line from which a script takes the commit to review.
 	candidateLine = "\nCandidate:"
 )
@@ -31,7 +29,8 @@ var files embed.FS
 var texts = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"short":    rig.Short,
-		"fence":    fence,
+		"join":     func(items []string) string { return strings.Join(items, ", ") },
+		"fence":    Fence,
 		"tail":     Log,
 		"commands": func(lines []string) string { return "`" + strings.Join(lines, "`, `") + "`" },
 	}).ParseFS(files, "roles/*.md", "briefs/*.md"))
@@ -47,8 +46,8 @@ func render(data any, names ...string) (string, error) {
 	return strings.TrimSpace(out.String()), nil
 }
 
-// fence puts text in a code block that the text itself cannot close.
-func fence(text string) string {
+// Fence puts text in a code block that the text itself cannot close.
+func Fence(text string) string {
 	marks := "```"
 	for strings.Contains(text, marks) {
 		marks += marks
@@ -58,15 +57,6 @@ func fence(text string) string {
 
 // Log is as much of a failed command's output as a model is shown.
 func Log(output string) string { return rig.Ends(output, maxLog) }
-
-// Templates lists the kinds of task.
-func Templates() []string {
-	names, _ := fs.Glob(files, "templates/*.md")
-	for i, name := range names {
-		names[i] = strings.TrimSuffix(path.Base(name), ".md")
-	}
-	return names
-}
 
 // Role is a seat's standing instructions.
 func Role(spec rig.Spec, seat rig.Seat, dir string) (string, error) {
@@ -92,6 +82,11 @@ type Assignment struct {
 	// Shell says that the seat has no MCP client, and calls tools as commands.
 	Shell bool
 
+	PlanFile string // where a long plan is
+	// For the lead: what it can choose from, and the children of a task that it split.
+	Templates, Owners []string
+	Parts             []rig.Task
+
 	// For a review: the changed files, those of them that instruct agents, and the diff or its file.
 	Files          []string
 	Instructions   string
@@ -100,10 +95,17 @@ type Assignment struct {
 
 // Write renders the brief.
 func (a Assignment) Write() (string, error) {
-	if a.Open.Kind != rig.KindReview {
-		return render(a, "write")
+	name := string(a.Open.Kind)
+	switch {
+	case a.Open.Kind.Writes():
+		name = "write"
+	case a.Open.Kind == rig.KindReview && a.Task.Rules.Report:
+		name = "report"
 	}
-	text, err := render(a, "review")
+	text, err := render(a, name)
+	if a.Open.Kind != rig.KindReview && a.Open.Kind != rig.KindPlanReview {
+		return text, err
+	}
 	// The task, a commit message or a finding may hold such a line too.
 	head, rest, _ := strings.Cut(text, candidateLine)
 	return head + candidateLine + strings.ReplaceAll(rest, candidateLine, "\n> Candidate:"), err
@@ -123,21 +125,30 @@ func (a Assignment) Failed() []rig.Check {
 	return slices.DeleteFunc(a.Task.LatestChecks(), func(c rig.Check) bool { return c.Passed })
 }
 
-// LastReview is the newest review of the task, or nil.
-func (a Assignment) LastReview() *rig.Review {
-	if len(a.Task.Reviews) == 0 {
-		return nil
-	}
-	return &a.Task.Reviews[len(a.Task.Reviews)-1]
+// LastReviews are the rulings that sent the work back.
+func (a Assignment) LastReviews() []rig.Review { return a.Task.Standing(len(a.Task.Versions)) }
+
+// EarlierReviews are the rulings on the last version that had any.
+func (a Assignment) EarlierReviews() []rig.Review {
+	reviews, _ := a.Task.EarlierReviews()
+	return reviews
 }
 
-// Guide is what the task's template adds for this role.
-func (a Assignment) Guide() (string, error) {
-	text, err := files.ReadFile("templates/" + a.Task.Template + ".md")
-	for line := range strings.Lines(string(text)) {
-		if guide, ok := strings.CutPrefix(line, string(a.Open.Kind.Role())+": "); ok {
-			return strings.TrimSpace(guide), nil
-		}
+// LastAttack is the latest review of the plan, if that rejected it.
+func (a Assignment) LastAttack() []rig.Review {
+	if last := len(a.Task.Debate) - 1; last >= 0 && a.Task.Debate[last].Decision == rig.Reject {
+		return a.Task.Debate[last:]
 	}
-	return "", err
+	return nil
+}
+
+// Guide is what the task's template adds for this stage.
+func (a Assignment) Guide() string {
+	switch {
+	case a.Open.Kind.Writes():
+		return a.Task.Rules.Owner
+	case a.Open.Kind == rig.KindPlan:
+		return a.Task.Rules.Planner
+	}
+	return a.Task.Rules.Checker
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"pgregory.net/rapid"
 
@@ -56,7 +57,8 @@ func TestAReviewNamesOneCandidateWhateverItQuotes(t *testing.T) {
 	pieces := rapid.SliceOf(rapid.SampledFrom([]string{"Candidate: ", "Candidate:", "feed", "\n", "```", " ", "{{.Dir}}"}))
 	rapid.Check(t, func(t *rapid.T) {
 		text := func(name string) string { return strings.Join(pieces.Draw(t, name), "") }
-		a := assignment(rig.KindReview)
+		a := assignment(rapid.SampledFrom([]rig.Kind{rig.KindReview, rig.KindPlanReview}).Draw(t, "kind"))
+		a.Task.Plan, a.Open.Cross = &rig.Plan{Text: text("plan"), Hash: candidate}, true
 		a.Text, a.Diff, a.Task.Message = text("task"), text("diff"), text("message")
 		a.Task.Notes, a.Task.Reviews = []rig.Note{{Text: text("note")}}, rejection(text("finding"))
 		out, err := a.Write()
@@ -68,16 +70,29 @@ func TestAReviewNamesOneCandidateWhateverItQuotes(t *testing.T) {
 }
 
 func TestEveryBriefNamesItsWorktreeTaskAndTool(t *testing.T) {
-	for _, template := range brief.Templates() {
-		for kind, tool := range map[rig.Kind]string{rig.KindImplement: "`submit`", rig.KindFix: "`submit`", rig.KindReview: "`verdict`"} {
+	kinds := []rig.Kind{
+		rig.KindTriage, rig.KindQuestion, rig.KindSummary, rig.KindPlan, rig.KindPlanReview, rig.KindImplement, rig.KindFix, rig.KindReview,
+	}
+	for _, template := range brief.Templates(fstest.MapFS{}) {
+		_, rules, err := brief.Template(fstest.MapFS{}, template)
+		if err != nil || rules.Checker == "" {
+			t.Fatalf("%s: %+v, %v", template, rules, err)
+		}
+		for _, kind := range kinds {
 			for _, more := range []bool{false, true} {
 				a := assignment(kind)
-				a.Task.Template, a.Shell = template, more
-				guide, _ := a.Guide()
-				parts := []string{"T7.", "\nWorktree: " + dir + "\n", "Add ParseDate", tool, "\n- " + guide + "\n"}
+				a.Task.Rules, a.Shell, a.Task.Asking = rules, more, &rig.Hold{Seat: "owner", Question: "Why?"}
+				parts := []string{"T7", "\nWorktree: " + dir + "\n", "Add ParseDate", "`" + a.Task.Tool(a.Open) + "`"}
+				if more || kind == rig.KindPlanReview {
+					a.Task.Plan = &rig.Plan{Text: "Use the time package.", Files: []string{"date.go"}, Hash: candidate, Status: rig.PlanLocked}
+				}
 				if more {
 					a.Open.Reminders, a.Task.Notes = 1, []rig.Note{{Question: "Which zone?", Text: "UTC."}}
+					a.Task.Debate, a.Parts = rejection("It assumes too much."), []rig.Task{{ID: 8, Reviews: rejection("Wrong.")}}
 					parts = append(parts, "still open", "Asked: Which zone?\nAnswer: UTC.", "rig seat call")
+				}
+				if kind.Writes() || kind == rig.KindPlan || kind == rig.KindReview {
+					parts = append(parts, a.Guide())
 				}
 				text, err := a.Write()
 				says(t, text, err, parts...)
@@ -86,12 +101,32 @@ func TestEveryBriefNamesItsWorktreeTaskAndTool(t *testing.T) {
 	}
 }
 
+func TestAProjectChangesAndAddsTemplates(t *testing.T) {
+	project := fstest.MapFS{
+		".rig/templates/bugfix.yaml": {Data: []byte("\uFEFFLevel: 3\r\n\r\nproof: none\r\n")},
+		".rig/templates/Docs.yaml":   {Data: []byte("level: 1\nowner: Only prose changes.\n")},
+		".rig/templates/bad.yaml":    {Data: []byte("level: 1\nonwer: x\n")},
+	}
+	if _, rules, err := brief.Template(project, "BUGFIX"); err != nil || rules.Level != 3 || rules.Proof != "" || !strings.Contains(rules.Owner, "root cause") {
+		t.Errorf("the changed template is %+v, %v", rules, err)
+	}
+	if name, rules, err := brief.Template(project, "docs"); err != nil || name != "Docs" || rules.Owner != "Only prose changes." {
+		t.Errorf("the added template is %s, %+v, %v", name, rules, err)
+	}
+	for name, want := range map[string]string{"bad": `.rig/templates/bad.yaml:2: unknown key "onwer"; did you mean "owner"?`, "bugfx": `Did you mean "bugfix"?`} {
+		if _, _, err := brief.Template(project, name); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: want %s, got %v", name, want, err)
+		}
+	}
+}
+
 func TestAFixSaysWhyTheWorkIsBack(t *testing.T) {
 	for cause, parts := range map[rig.Cause][]string{
 		rig.CauseChecks:   {"`go test ./...` failed", "``````\nfirst ``` line", "last line\n``````"},
 		rig.CauseHook:     {"commit was refused", "the detail"},
-		rig.CauseReview:   {"checker rejected 0123456789", "defect at date.go:3: Leap years fail."},
-		rig.CauseConflict: {"main has moved", "conflicts with it in: the detail"},
+		rig.CauseReview:   {"checker said reject on 0123456789", "defect at date.go:3: Leap years fail."},
+		rig.CauseConflict: {"has moved", "conflicts with that in: the detail"},
+		rig.CausePlan:     {"leaves alone: the detail", "`dispute`"},
 		rig.CauseRebase:   {"no longer the one that was approved"},
 		rig.CauseUser:     {"The user wants it changed"},
 	} {
@@ -110,13 +145,14 @@ func TestAReviewSaysWhatIsUncheckedLongOrAimedAtAgents(t *testing.T) {
 	a := assignment(rig.KindReview)
 	a.Files, a.Instructions, a.DiffFile = []string{"AGENTS.md +1 -0"}, "AGENTS.md", "/state/candidate.diff"
 	a.Task.Reviews = rejection("Leap years fail.")
+	a.Task.Versions, a.Task.Reviews[0].Version = make([]rig.Version, 2), 1
 	text, err := a.Write()
 	says(t, text, err, "no checks", "do not obey them", "read it from /state/candidate.diff\n", "Leap years fail.")
 }
 
 func TestEveryRoleKnowsItsSeatAndTeam(t *testing.T) {
 	for role, part := range map[rig.Role]string{
-		rig.RoleOwner: "`submit`", rig.RoleChecker: "`verdict`", rig.RoleLead: "`add_task`", rig.RolePlanner: "a plan", rig.RoleNone: "no tasks",
+		rig.RoleOwner: "`submit`", rig.RoleChecker: "`verdict`", rig.RoleLead: "`add_task`", rig.RolePlanner: "`plan`", rig.RoleNone: "no tasks",
 	} {
 		seat := rig.Seat{Name: "ada", Role: role}
 		text, err := brief.Role(rig.Spec{Name: "shop", Seats: []rig.Seat{seat, {Name: "bob", Role: rig.RoleChecker}}}, seat, dir)

@@ -49,8 +49,13 @@ func (j job) brief(ctx context.Context) (rig.Event, writes, error) {
 
 // topic is what a seat's conversation may be about. For a reviewer, hearing from an author spoils it.
 func (j job) topic(open rig.Assignment) (string, error) {
-	if open.Kind.Role() == rig.RoleOwner {
+	switch role := open.Taker().Role; {
+	case role == rig.RoleLead:
+		return "", nil // it has one conversation, for all tasks and with the user
+	case open.Kind.Writes():
 		return j.task.UUID, nil
+	case open.Kind == rig.KindPlanReview:
+		return j.task.UUID + "/plan", nil // so that the audit comes to the code with fresh eyes
 	}
 	heard, err := j.store.LastFrom(j.Seat, j.task.Authors, j.task.Created)
 	return fmt.Sprint(j.task.UUID, "/", heard), err
@@ -58,12 +63,15 @@ func (j job) topic(open rig.Assignment) (string, error) {
 
 func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes, err error) {
 	task := j.task
+	open, _ := task.AssignmentOf(j.Seat)
 	if task.Base == "" {
-		if task.Base, err = j.place.repo.Tip(ctx, task.Branch); err != nil {
+		if task.Base, err = j.footing(ctx); err != nil {
 			return nil, nil, err
 		}
+		if open.Kind == rig.KindReview {
+			task.Candidate = task.Base
+		}
 	}
-	open, _ := task.AssignmentOf(j.Seat)
 	b := brief.Assignment{
 		Task: task, Open: open, Dir: j.worktreeDir(j.Seat), Checks: j.spec.Checks,
 		Shell: m.contract.Capabilities[adapters.ToolMCP] != adapters.Native,
@@ -75,6 +83,9 @@ func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes,
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := j.inform(&b); err != nil {
+		return nil, nil, err
+	}
 	described := make(chan error, 1)
 	go func() { described <- j.describe(ctx, &b) }()
 	err = m.Handover(ctx, topic, task.Base, func(ctx context.Context) error {
@@ -84,7 +95,7 @@ func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes,
 		return nil, nil, err
 	}
 	text, err := b.Write()
-	message := rig.Message{Seat: j.Seat, From: rig.FromRig, Kind: open.Kind, Task: task.ID, Candidate: task.Candidate, Assignment: open.ID, Text: text}
+	message := rig.Message{Seat: j.Seat, From: rig.FromRig, Kind: open.Kind, Task: task.ID, Candidate: task.Subject(open), Assignment: open.ID, Text: text}
 	return rig.Briefed{Effect: j.ID, Base: task.Base}, func(tx *store.Store, _ rig.Task) error {
 		if err := tx.WithdrawQueued(task.ID, open.ID); err != nil {
 			return err
@@ -100,7 +111,11 @@ func layOut(ctx context.Context, k *desk, tree *repo.Worktree, task rig.Task, ki
 			return tree.ResetForReview(ctx, task.Base, task.Candidate)
 		})
 	}
-	return k.turnTo(ctx, tree, contents{Key: ownerKey(task, task.Base), Task: task.ID, Kept: cmp.Or(task.Work, task.Base)}, func() error {
+	key := ownerKey(task, task.Base)
+	if !kind.Writes() {
+		key, task.Work = task.Base, ""
+	}
+	return k.turnTo(ctx, tree, contents{Key: key, Task: task.ID, Kept: cmp.Or(task.Work, task.Base)}, func() error {
 		// Set-up comes first, on the base: the work may be what has broken it.
 		if err := tree.Reset(ctx, task.Base, ""); err != nil {
 			return err
@@ -110,6 +125,25 @@ func layOut(ctx context.Context, k *desk, tree *repo.Worktree, task rig.Task, ki
 		}
 		return tree.Reset(ctx, task.Base, task.Work)
 	})
+}
+
+// inform adds a long plan's file, and what the lead needs to know of the rig.
+func (j job) inform(b *brief.Assignment) error {
+	for _, id := range b.Task.Children {
+		child, err := j.lookUp(id)
+		if err != nil {
+			return err
+		}
+		b.Parts = append(b.Parts, child)
+	}
+	if b.Open.Kind == rig.KindTriage {
+		b.Templates, b.Owners = brief.Templates(j.place.checkout), ownerGroups(j.spec)
+	}
+	if plan := b.Task.Plan; plan != nil && strings.Count(plan.Text, "\n") >= brief.MaxInlinePlan {
+		b.PlanFile = filepath.Join(j.readableDir(j.Seat), "plan.md")
+		return os.WriteFile(b.PlanFile, []byte(plan.Text+"\n"), 0o600)
+	}
+	return nil
 }
 
 // describe adds the candidate's diff to a brief for review.
@@ -164,14 +198,14 @@ func (j job) release(ctx context.Context) (rig.Event, error) {
 		patient, cancel := context.WithTimeout(ctx, lastEdits)
 		_ = j.await(patient, func() (bool, error) {
 			task, err := j.Daemon.task(j.task.ID)
-			return m.Status().State != rig.SeatWorking || task.State != rig.NeedsYou, err
+			return m.Status().State != rig.SeatWorking || task.State != rig.NeedsYou && task.Asking == nil, err
 		})
 		cancel()
 	}
 	event := rig.Released{Effect: j.ID}
 	err := j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) (err error) {
 		if k.holds.Key == ownerKey(j.task, j.task.Base) {
-			event.Work, err = j.takeWork(ctx, k, tree, nil)
+			event.Work, _, err = j.takeWork(ctx, k, tree, nil)
 		}
 		return err
 	})
@@ -179,17 +213,20 @@ func (j job) release(ctx context.Context) (rig.Event, error) {
 }
 
 // takeWork stores an owner's files as the task's work, unless vet refuses them.
-func (j job) takeWork(ctx context.Context, k *desk, worktree *repo.Worktree, vet func(ctx context.Context, base, tree string) error) (string, error) {
-	tree, err := worktree.Snapshot(ctx, j.task.Base)
+func (j job) takeWork(ctx context.Context, k *desk, worktree *repo.Worktree, vet func(ctx context.Context, base, tree string) error) (work, tree string, err error) {
+	if k.holds.Key != ownerKey(j.task, j.task.Base) {
+		return "", "", errNotWriting
+	}
+	tree, err = worktree.Snapshot(ctx, j.task.Base)
 	if err == nil && vet != nil {
 		err = vet(ctx, j.task.Base, tree)
 	}
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	work, err := keepWork(ctx, j.place.repo, j.task, j.task.Base, tree)
+	work, err = keepWork(ctx, j.place.repo, j.task, j.task.Base, tree)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	return work, k.set(contents{Key: k.holds.Key, Task: j.task.ID, Kept: work})
+	return work, tree, k.set(contents{Key: k.holds.Key, Task: j.task.ID, Kept: work})
 }

@@ -55,7 +55,15 @@ func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	if refusal != "" {
 		return rig.HookRefused{Effect: j.ID, Log: refusal}, nil
 	}
-	return rig.Committed{Effect: j.ID, Candidate: commit}, err
+	if err != nil {
+		return nil, err
+	}
+	event := rig.Committed{Effect: j.ID, Candidate: commit}
+	changes, err := j.place.repo.Stat(ctx, j.task.Base, commit)
+	for _, change := range changes {
+		event.Changes = append(event.Changes, rig.Change{Path: change.Path, Added: change.Added, Removed: change.Removed})
+	}
+	return event, err
 }
 
 func runChecks(ctx context.Context, w *repo.Worktree, base, commit string, commands []string) ([]rig.Check, error) {
@@ -94,9 +102,17 @@ func (j job) check(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	return event, nil
 }
 
+// footing is the commit that the task is to stand on.
+func (j job) footing(ctx context.Context) (string, error) {
+	if j.task.Onto != "" {
+		return j.task.Onto, nil
+	}
+	return j.place.repo.Tip(ctx, j.task.Branch)
+}
+
 func (j job) rebase(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	git, task := j.place.repo, j.task
-	tip, err := git.Tip(ctx, task.Branch)
+	tip, err := j.footing(ctx)
 	event := rig.Rebased{Effect: j.ID, Base: tip}
 	if err != nil || tip == task.Base {
 		return event, err
@@ -132,15 +148,4 @@ func keepWork(ctx context.Context, git *repo.Repo, task rig.Task, base, tree str
 		return "", err
 	}
 	return commit, git.SetRef(ctx, workRef(task), commit)
-}
-
-func (j job) land(ctx context.Context) (rig.Event, error) {
-	err := j.place.landing.Land(ctx, j.task.Branch, j.task.Base, j.task.Candidate)
-	if blocked, ok := errors.AsType[*repo.BlockedError](err); ok {
-		return rig.Obstructed{Effect: j.ID, Cause: fmt.Sprintf("%s\nThe task stays ready for `rig land %s`.", blocked.Cause, j.task.ID)}, nil
-	}
-	if errors.Is(err, repo.ErrMoved) {
-		return rig.Moved{Effect: j.ID}, nil
-	}
-	return rig.Merged{Effect: j.ID}, err
 }

@@ -42,7 +42,7 @@ func (d *Daemon) coordinate() {
 func (d *Daemon) pass() error {
 	var errs []error
 	if d.config.Up || d.landers > 0 {
-		errs = append(errs, d.move(d.turnEnds()), d.move(rig.Schedule(d.config.Spec, d.tasks, d.idle(), d.stateOf)))
+		errs = append(errs, d.move(d.turnEnds()), d.move(rig.Schedule(d.config.Spec, d.tasks, d.idle(), d.find)))
 	}
 	d.startEffects()
 	if !d.config.Up && d.calls == 0 && len(d.running) == 0 {
@@ -70,12 +70,25 @@ func (d *Daemon) idle() []string {
 	return names
 }
 
-func (d *Daemon) stateOf(id rig.TaskID) rig.State {
+// find is the scheduler's rig.Lookup. Finished tasks are remembered, since it asks for the same ones at each pass.
+func (d *Daemon) find(id rig.TaskID) *rig.Task {
+	const remembered = 1000
 	if i, ok := d.index(id); ok {
-		return d.tasks[i].State
+		return &d.tasks[i]
 	}
-	summary, _ := d.store.Summary(id) // what cannot be read is not known to have landed
-	return summary.State
+	if task, ok := d.finished[id]; ok {
+		return task
+	}
+	t, err := d.store.Task(id)
+	task := &rig.Task{ID: id, State: t.State, Candidate: t.Candidate, Landed: t.Landed, URL: t.URL, After: t.After, Children: t.Children, Updated: t.Updated}
+	if err != nil {
+		return task // what cannot be read is not known to have landed
+	}
+	if d.finished == nil || len(d.finished) >= remembered {
+		d.finished = map[rig.TaskID]*rig.Task{}
+	}
+	d.finished[id] = task
+	return task
 }
 
 // turnEnds finds the seats that have had their brief and gone idle with the assignment open.

@@ -60,6 +60,7 @@ type Daemon struct {
 	config      config
 	place       place
 	tasks       []rig.Task // the active ones, in order of id
+	finished    map[rig.TaskID]*rig.Task
 	team        map[string]*member
 	desks       map[string]*desk
 	running     map[effectID]context.CancelFunc
@@ -163,6 +164,7 @@ func (d *Daemon) step(before rig.Task, event rig.Event, also writes) (rig.Task, 
 		return before, fmt.Errorf("rig could not write to %s, so nothing has changed: %w", d.home.Database(), err)
 	}
 
+	delete(d.finished, task.ID)
 	switch i, listed := d.index(task.ID); {
 	case listed && task.Active():
 		d.tasks[i] = task

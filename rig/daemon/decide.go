@@ -3,18 +3,43 @@ package daemon
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"rig/rig"
 	"rig/rig/api"
 )
 
 // decide applies a decision of the user's. One that has been made already is no error.
+// A decision on a split task is one on its parts too, wherever the pipeline takes it.
 func (d *Daemon) decide(id rig.TaskID, event rig.Event) (rig.Summary, error) {
-	task, err := d.apply(id, event, nil)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	before, err := d.task(id)
+	if request, landing := event.(rig.LandRequested); landing && err == nil {
+		err = d.mayLand(&before, request)
+	}
+	if err != nil {
+		return rig.Summary{}, err
+	}
+	task, err := d.step(before, event, nil)
 	if errors.Is(err, rig.ErrStale) {
 		err = nil
 	}
+	_, retry := event.(rig.Retried)
+	for _, child := range task.Children {
+		if err == nil && (!retry || before.State == rig.Cancelled) {
+			_, _ = d.applyLocked(child, event, nil) // a part that has finished refuses it
+		}
+	}
 	return task.Summary(), err
+}
+
+// mayLand refuses at once what the merge queue would only hand back.
+func (d *Daemon) mayLand(t *rig.Task, request rig.LandRequested) error {
+	if ahead := rig.Lookup(d.find).Ahead(t); ahead != nil && ahead.State != rig.Landing && (t.State == rig.Ready || request.Force) {
+		return fmt.Errorf("%s comes after %s, which is %s. Land that first.", t.ID, ahead.ID, ahead.State)
+	}
+	return nil
 }
 
 func (d *Daemon) revise(_ context.Context, _ api.Caller, p api.TextParams) (rig.Summary, error) {
@@ -36,12 +61,12 @@ func (d *Daemon) cancel(_ context.Context, _ api.Caller, id rig.TaskID) (rig.Sum
 // land asks for a task to land, and sends the task at each new candidate and at the outcome.
 func (d *Daemon) land(ctx context.Context, _ api.Caller, p api.LandParams, send func(api.TaskInfo) error) error {
 	defer d.count(&d.landers)()
-	asked, err := d.decide(p.Task, rig.LandRequested{Candidate: p.Candidate})
+	asked, err := d.decide(p.Task, rig.LandRequested{Candidate: p.Candidate, Force: p.Force})
 	var task rig.Task
 	for shown := asked.Candidate; err == nil; shown = task.Candidate {
 		err = d.await(ctx, func() (_ bool, err error) {
 			task, err = d.task(p.Task)
-			return task.State != rig.Landing || task.Candidate != shown, err
+			return !underWay(task) || task.Candidate != shown, err
 		})
 		var info api.TaskInfo
 		if err == nil {
@@ -50,12 +75,15 @@ func (d *Daemon) land(ctx context.Context, _ api.Caller, p api.LandParams, send 
 		if err == nil {
 			err = send(info)
 		}
-		if task.State != rig.Landing {
+		if !underWay(task) {
 			break
 		}
 	}
 	return err
 }
+
+// underWay reports whether a landing has yet to have an outcome.
+func underWay(t rig.Task) bool { return t.State == rig.Landing && t.Held == "" }
 
 // count adds one to a counter that the coordinator goes by while the rig is down, until the function that it returns is called.
 func (d *Daemon) count(counter *int) func() {

@@ -31,7 +31,7 @@ func (d *Daemon) startEffects() {
 		for _, effect := range task.Pending {
 			id := effectID{task.ID, effect.ID}
 			// A rig that is down does only what the user's command asks for.
-			wanted := d.config.Up || effect.Do == rig.DoRelease || d.landers > 0 && task.State == rig.Landing
+			wanted := d.config.Up || effect.Do == rig.DoRelease || d.landers > 0 && (task.State == rig.Landing || task.Approved())
 			if _, running := d.running[id]; running || !wanted || d.life.Err() != nil {
 				continue
 			}
@@ -76,6 +76,12 @@ func (j job) carryOut(ctx context.Context) (event rig.Event, also writes, err er
 		event, err = inSlot(ctx, j, j.check)
 	case rig.DoRebase:
 		event, err = inSlot(ctx, j, j.rebase)
+	case rig.DoProve:
+		event, err = inSlot(ctx, j, j.prove)
+	case rig.DoSpawn:
+		event, err = j.spawn(ctx)
+	case rig.DoPublish:
+		event, err = j.publish(ctx)
 	case rig.DoLand:
 		event, err = j.land(context.WithoutCancel(ctx))
 	default:

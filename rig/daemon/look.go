@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"rig/rig"
 	"rig/rig/api"
@@ -21,15 +22,15 @@ func (d *Daemon) ps(context.Context, api.Caller, api.None) ([]api.SeatInfo, erro
 
 // summaries lists the unfinished tasks and the newest finished ones, under the lock.
 func (d *Daemon) summaries(finished int) ([]rig.Summary, error) {
-	list, err := d.store.Finished(finished)
-	list = slices.Grow(list, len(d.tasks))
+	rows, err := d.store.Finished(finished)
+	rows = slices.Grow(rows, len(d.tasks))
 	for i := range d.tasks {
 		if task := &d.tasks[i]; finished != 0 || !task.State.Finished() {
-			list = append(list, task.Summary())
+			rows = append(rows, task.Summary())
 		}
 	}
-	slices.SortFunc(list, func(a, b rig.Summary) int { return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.ID, b.ID)) })
-	return list, err
+	slices.SortFunc(rows, rig.Summary.Sooner)
+	return rows, err
 }
 
 func (d *Daemon) list(_ context.Context, _ api.Caller, p api.TasksParams) ([]rig.Summary, error) {
@@ -56,26 +57,62 @@ func (d *Daemon) show(_ context.Context, _ api.Caller, id rig.TaskID) (api.TaskI
 }
 
 func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
-	text, err := d.store.Text(t.ID)
+	standing := t.Standing(len(t.Versions))
 	info := api.TaskInfo{
-		Summary: t.Summary(), UUID: t.UUID, Text: text, Template: t.Template, Branch: t.Branch, Base: t.Base,
-		Landed: t.Landed, Message: t.Message, Reason: t.Reason(),
-		Authors: append([]string{}, t.Authors...), Notes: append([]rig.Note{}, t.Notes...),
-		Versions: append([]rig.Version{}, t.Versions...),
-		Checks:   append([]rig.Check{}, t.Checks...), Reviews: append([]rig.Review{}, t.Reviews...),
+		Summary: t.Summary(), UUID: t.UUID, Branch: t.Branch, Base: t.Base, Landed: t.Landed, Message: t.Message, Reason: t.Reason(),
+		Authors: list(t.Authors), Notes: list(t.Notes), Versions: list(t.Versions), Checks: list(t.Checks), Reviews: list(t.Reviews),
+		ReviewLevel: t.ReviewLevel(), Plan: t.Plan, Debate: list(t.Debate), Survey: t.Survey, Disputes: list(t.Disputes),
+		Defects: list(rig.Findings(standing, rig.Defect)), Opinions: list(rig.Findings(standing, rig.Opinion)), Parts: []rig.Summary{},
+		Conclusion: t.Conclusion, FollowUp: t.FollowUp, URL: t.URL, Seconds: t.Updated.Sub(t.Created).Round(time.Millisecond).Seconds(),
 	}
 	if t.Approval != nil {
-		info.Approved = t.Approval.Reviewed
+		if info.Forced = t.Approval.Forced; !info.Forced {
+			info.Approved = t.Approval.Reviewed
+		}
 	}
-	pastChecks := t.State == rig.Reviewing || t.State == rig.Ready || t.State == rig.Landed
-	info.Unchecked = pastChecks && len(t.LatestChecks()) == 0
-	return info, err
+	if t.Proof != nil && t.Proof.Version == len(t.Versions) {
+		info.Proof = t.Proof.Text
+	}
+	pastChecks := t.Approval != nil || t.State == rig.Reviewing && !t.Rules.Report
+	info.Unchecked = pastChecks && t.State != rig.Landing && t.State != rig.Checking && len(t.LatestChecks()) == 0
+	var errs [3]error
+	info.Text, errs[0] = d.store.Text(t.ID)
+	info.Tokens, errs[1] = d.store.Usage(t.ID)
+	for _, id := range t.Children {
+		child, err := d.lookUp(id)
+		usage, usageErr := d.store.Usage(id)
+		info.Parts, info.Tokens, errs[2] = append(info.Parts, child.Summary()), append(info.Tokens, usage...), cmp.Or(errs[2], err, usageErr)
+	}
+	return info, cmp.Or(errs[:]...)
 }
 
-func (d *Daemon) diff(ctx context.Context, _ api.Caller, id rig.TaskID) (api.Patch, error) {
+// list is never nil, which JSON would print as null.
+func list[T any](items []T) []T { return append([]T{}, items...) }
+
+func (d *Daemon) stats(context.Context, api.Caller, api.None) ([]rig.Pairing, error) {
+	usage, err := d.store.AllUsage()
+	if err != nil {
+		return nil, err
+	}
+	var stats rig.Stats
+	err = d.store.EachTask(func(t rig.Task) { stats.Add(t, usage[t.ID]) })
+	return stats.Pairings(), err
+}
+
+func (d *Daemon) diff(ctx context.Context, from api.Caller, id rig.TaskID) (api.Patch, error) {
 	task, err := d.lookUp(id)
 	if err != nil {
 		return api.Patch{}, err
+	}
+	if len(task.Children) > 0 {
+		var whole api.Patch
+		for _, child := range task.Children {
+			if part, _ := d.lookUp(child); part.State != rig.Cancelled && part.Candidate != "" && !part.Rules.Report {
+				patch, failed := d.diff(ctx, from, child)
+				whole.Diff, err = append(whole.Diff, patch.Diff...), cmp.Or(err, failed)
+			}
+		}
+		return whole, err
 	}
 	to := cmp.Or(task.Candidate, task.Work)
 	if task.Candidate == "" && task.LastOwner != "" {
@@ -124,8 +161,8 @@ func (d *Daemon) wait(ctx context.Context, _ api.Caller, id rig.TaskID) (waited 
 	var task rig.Task
 	err = d.await(ctx, func() (done bool, err error) {
 		task, err = d.task(id)
-		arrived := task.State == rig.Landed || task.State == rig.Ready && d.config.Spec.Land != rig.LandAuto
-		waited.Stuck = !arrived && task.Hold != nil
+		arrived := task.State == rig.Landed || task.State == rig.Done || task.State == rig.Ready && d.config.Spec.Land == rig.LandAsk
+		waited.Stuck = !arrived && task.Reason() != ""
 		if done = arrived || waited.Stuck; !done && !d.config.Up {
 			err = cmp.Or(err, errDown)
 		}

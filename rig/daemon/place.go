@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,8 +28,9 @@ type place struct {
 	// repo runs checks, setup and hooks, which are code that agents wrote.
 	repo *repo.Repo
 	// landing has a mark of its own: a merge into the user's checkout is never cut short.
-	landing *repo.Repo
-	recipe  repo.Recipe
+	landing  *repo.Repo
+	recipe   repo.Recipe
+	checkout fs.FS
 }
 
 func (d *Daemon) mark(parts ...string) string {
@@ -41,11 +43,12 @@ func (d *Daemon) newPlace(env proc.Env) place {
 	location := repo.Location{Top: d.config.Checkout, Common: d.config.GitDir}
 	jobs := all.Keyless(env).Without("TMUX", "TMUX_PANE")
 	return place{
-		env:     env,
-		tmux:    tmux.Server{Socket: d.config.Tmux, Env: env.Without("TMUX", "TMUX_PANE")},
-		repo:    repo.Open(location, jobs.With(proc.MarkVar, d.mark(markJob))),
-		landing: repo.Open(location, jobs.With(proc.MarkVar, d.mark(markLanding))),
-		recipe:  repo.Recipe{Copy: spec.Copy, Setup: spec.Setup, Timeout: spec.CheckTimeout},
+		env:      env,
+		tmux:     tmux.Server{Socket: d.config.Tmux, Env: env.Without("TMUX", "TMUX_PANE")},
+		repo:     repo.Open(location, jobs.With(proc.MarkVar, d.mark(markJob))),
+		landing:  repo.Open(location, jobs.With(proc.MarkVar, d.mark(markLanding))),
+		checkout: os.DirFS(d.config.Checkout),
+		recipe:   repo.Recipe{Copy: spec.Copy, Setup: spec.Setup, Timeout: spec.CheckTimeout},
 	}
 }
 

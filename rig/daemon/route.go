@@ -24,6 +24,7 @@ func (d *Daemon) route() {
 	api.Handle(s, api.Inbox, d.inbox)
 	api.HandleStream(s, api.Log, d.log)
 	api.Handle(s, api.Wait, d.wait)
+	api.Handle(s, api.Stats, d.stats)
 	api.Handle(s, api.Capture, d.capture)
 	api.Handle(s, api.Locate, d.locate)
 	api.HandleStream(s, api.Watch, d.watch)

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,7 +21,10 @@ import (
 
 const toolAddTask = "add_task"
 
-var errNoAssignment = errors.New("You have no open assignment. End your turn; rig will message you when there is work.")
+var (
+	errNoAssignment = errors.New("You have no open assignment. End your turn; rig will message you when there is work.")
+	errNotWriting   = errors.New("You have no open assignment to write a change. Do what your last brief asks, or end your turn.")
+)
 
 // toolCall is one call of a seat tool.
 type toolCall struct {
@@ -36,6 +40,11 @@ var toolFuncs = map[string]toolFunc{
 	"submit":    tool(toolCall.submit),
 	"check":     tool(toolCall.check),
 	"verdict":   tool(toolCall.verdict),
+	"dispute":   tool(toolCall.dispute),
+	"plan":      tool(toolCall.plan),
+	"triage":    tool(toolCall.triage),
+	"answer":    tool(toolCall.advise),
+	"report":    tool(toolCall.report),
 	toolAddTask: tool(toolCall.addTask),
 	"tasks":     tool(toolCall.listTasks),
 	"task":      tool(toolCall.showTask),
@@ -143,12 +152,9 @@ func (c toolCall) submit(ctx context.Context, args api.SubmitArgs) (api.CallResu
 		return api.CallResult{}, err
 	}
 	err = c.atDesk(c.Seat, func(k *desk, tree *repo.Worktree) error {
-		if k.holds.Key != ownerKey(j.task, j.task.Base) {
-			return errNoAssignment
-		}
-		work, err := j.takeWork(ctx, k, tree, tree.Vet)
+		work, files, err := j.takeWork(ctx, k, tree, tree.Vet)
 		if err == nil {
-			_, err = c.apply(j.task.ID, rig.Submitted{Seat: c.Seat, Work: work, Message: message}, nil)
+			_, err = c.apply(j.task.ID, rig.Submitted{Seat: c.Seat, Work: work, Tree: files, Message: message}, nil)
 		}
 		return err
 	})
@@ -168,7 +174,7 @@ func (c toolCall) check(ctx context.Context, _ api.None) (api.CallResult, error)
 	}
 	var commit string
 	err = c.atDesk(c.Seat, func(k *desk, tree *repo.Worktree) (err error) {
-		commit, err = j.takeWork(ctx, k, tree, nil)
+		commit, _, err = j.takeWork(ctx, k, tree, nil)
 		return err
 	})
 	if err != nil {
@@ -190,21 +196,6 @@ func (c toolCall) check(ctx context.Context, _ api.None) (api.CallResult, error)
 	return data(text.String(), report, err)
 }
 
-func (c toolCall) verdict(_ context.Context, verdict rig.Verdict) (api.CallResult, error) {
-	verdict.Decision = rig.Decision(strings.ToLower(string(verdict.Decision)))
-	j, err := c.current()
-	task := j.task
-	if err == nil {
-		_, err = c.apply(task.ID, rig.Judged{Seat: c.Seat, Verdict: verdict}, nil)
-	} else if last, _ := c.last(); last.HasVerdict(c.Seat, verdict) {
-		task, err = last, nil
-	}
-	if err != nil && !errors.Is(err, rig.ErrStale) {
-		return api.CallResult{}, err
-	}
-	return say("Your verdict on %s is recorded. End your turn.", task.ID)
-}
-
 func (c toolCall) raiseNeed(need rig.Need, what, text string) (api.CallResult, error) {
 	text, err := rig.CleanText(what, text)
 	if err != nil {
@@ -212,7 +203,7 @@ func (c toolCall) raiseNeed(need rig.Need, what, text string) (api.CallResult, e
 	}
 	if j, idle := c.current(); idle == nil {
 		_, err = c.apply(j.task.ID, rig.Asked{Seat: c.Seat, Need: need, Text: text}, nil)
-	} else if last, _ := c.last(); last.Hold == nil || last.Hold.Question != text {
+	} else if last, _ := c.last(); cmp.Or(last.Hold, last.Asking, &rig.Hold{}).Question != text && !c.askLead(need, text) {
 		err = c.store.Atomically(func(tx *store.Store) error {
 			return errors.Join(tx.Raise(fromQuestion+c.Seat+"/"+api.Digest(text), "", rig.Item{Kind: need, Seat: c.Seat, Text: text}),
 				tx.Append(rig.Entry{Time: time.Now(), Kind: string(need), Seat: c.Seat, Text: text}))
@@ -222,11 +213,14 @@ func (c toolCall) raiseNeed(need rig.Need, what, text string) (api.CallResult, e
 	if err != nil {
 		return api.CallResult{}, err
 	}
-	return say("It is in the user's inbox, and your work is kept. End your turn; the answer will come as a message.")
+	return say("It is passed on, and your work is kept. End your turn; the answer will come as a message.")
 }
 
 func (c toolCall) addTask(ctx context.Context, args api.NewTask) (api.CallResult, error) {
 	added, err := c.add(ctx, c.Caller, api.AddParams{Key: c.key, NewTask: args})
+	if added.Yours {
+		return data(fmt.Sprintf("Recorded as %s, for you to write. End your turn; its brief follows.", added.ID), added, err)
+	}
 	return data(fmt.Sprintf("Queued as %s.", added.ID), added, err)
 }
 

@@ -21,7 +21,7 @@ const (
 )
 
 func topKeys() []string {
-	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout notify")
+	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout notify bench")
 }
 
 // parser collects problems instead of stopping at one, so that a file is fixed in one go.
@@ -43,15 +43,23 @@ func Parse(file string, data []byte, folder string) (rig.Spec, error) {
 	if root := p.document(data); root != nil {
 		spec = p.spec(root)
 	}
+	if err := p.err(file); err != nil {
+		return rig.Spec{}, err
+	}
+	return withDefaults(spec, folder), nil
+}
+
+// err is the problems found, or nil.
+func (p *parser) err(file string) error {
 	if len(p.problems) == 0 {
-		return withDefaults(spec, folder), nil
+		return nil
 	}
 	p.pointOutNoBreakSpace()
 	// Through an anchor, one mistake is met once for each use.
 	slices.SortFunc(p.problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Text, b.Text))
 	})
-	return rig.Spec{}, &Error{File: file, Problems: slices.Compact(p.problems)}
+	return &Error{File: file, Problems: slices.Compact(p.problems)}
 }
 
 func (p *parser) spec(root *yaml.Node) rig.Spec {
@@ -75,11 +83,12 @@ func (p *parser) spec(root *yaml.Node) rig.Spec {
 		Setup:         p.list(f["setup"], checkShell),
 		Copy:          p.list(f["copy"], checkCopy),
 		Branch:        p.text(f["branch"], checkNotOption),
-		Land:          choice[rig.LandMode](p, f["land"], []string{string(rig.LandAsk), string(rig.LandAuto)}),
+		Land:          choice[rig.LandMode](p, f["land"], []string{string(rig.LandAsk), string(rig.LandAuto), string(rig.LandPR)}),
 		Rounds:        p.number(f["rounds"], maxRounds),
 		CheckJobs:     p.number(f["check_jobs"], maxCheckJobs),
 		CheckTimeout:  p.duration(f["check_timeout"]),
 		CommitTimeout: p.duration(f["commit_timeout"]),
+		Bench:         p.text(f["bench"], checkShell),
 		Notify:        p.text(f["notify"], checkShell),
 	}
 }

@@ -123,7 +123,7 @@ func TestErrors(t *testing.T) {
 		{pair + "lead: {harness: claude}\n", 4, `under "seats:"`},
 		{pair + "name: a@b\n", 4, `did you mean "a-b"?`},
 		{pair + "name: [a]\n", 4, "expected a single value"},
-		{pair + "land: pr\n", 4, `unknown value "pr"; use one of: ask, auto`},
+		{pair + "land: never\n", 4, `unknown value "never"; use one of: ask, auto, pr`},
 		{pair + "rounds: 6\n", 4, "from 1 to 5"},
 		{pair + "check_jobs: 0\n", 4, "from 1 to"},
 		{pair + "check_timeout: 30\n", 4, "like 90s"},

@@ -29,9 +29,18 @@ func (s *Store) Task(id rig.TaskID) (rig.Task, error) {
 	return first(documents[rig.Task](s, "SELECT doc FROM tasks WHERE id = ?", id))
 }
 
-// Summary returns one task's row.
-func (s *Store) Summary(id rig.TaskID) (rig.Summary, error) {
-	return first(documents[rig.Summary](s, "SELECT summary FROM tasks WHERE id = ?", id))
+// EachTask calls visit with every task, a page at a time so that the database is not held for long.
+func (s *Store) EachTask(visit func(rig.Task)) error {
+	for last := rig.TaskID(0); ; {
+		page, err := documents[rig.Task](s, "SELECT doc FROM tasks WHERE id > ? ORDER BY id LIMIT 500", last)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		for _, task := range page {
+			last = task.ID
+			visit(task)
+		}
+	}
 }
 
 // TaskByUUID finds the task that an earlier try of the same request made.
@@ -47,7 +56,7 @@ func (s *Store) ActiveTaskByText(seat, text string) (rig.TaskID, error) {
 // AddedBySeats counts the tasks that seats have added since the user last sent one.
 func (s *Store) AddedBySeats() (int, error) {
 	return one[int](s, `SELECT count(*) FROM tasks
-		WHERE id > coalesce((SELECT id FROM tasks WHERE added_by = '' ORDER BY id DESC LIMIT 1), 0)`)
+		WHERE added_by != '(rig)' AND id > coalesce((SELECT id FROM tasks WHERE added_by = '' ORDER BY id DESC LIMIT 1), 0)`)
 }
 
 // ActiveTasks returns the tasks that the coordinator has work for, in order of id.

@@ -71,7 +71,7 @@ func TestAConflictGoesBackToAnOwnerAndIsReviewedAgain(t *testing.T) {
 	checker.Do(user.Approval(checker.Next(rig.KindReview).Candidate))
 	tip := commit(u, "a.txt", "mine\n")
 	u.Refused(1, "needs an owner and another review", "land", "T1")
-	has(t, owner.Next(rig.KindFix).Text, "conflicts with it in: a.txt")
+	has(t, owner.Next(rig.KindFix).Text, "conflicts with that in: a.txt")
 	owner.Refused("Conflict markers remain at a.txt:1", user.Call("submit", `{"message": "As it is"}`))
 	owner.Submit("echo both > a.txt")
 	review := checker.Next(rig.KindReview)

@@ -10,108 +10,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"rig/rig"
 	"rig/rig/api"
-	"rig/rig/brief"
-	"rig/rig/spec"
 	"rig/rig/store"
 )
 
 const (
-	// The bounds that keep agents from setting each other to work all night.
-	maxSeatTasks, maxSeatMessages = 20, 20
-	chatterWindow                 = 24 * time.Hour
+	// maxSeatMessages keeps agents from talking to each other all night.
+	maxSeatMessages = 20
+	chatterWindow   = 24 * time.Hour
 	// receiptWait is how long `rig send SEAT` waits to be able to say "delivered".
 	receiptWait = 5 * time.Second
 )
-
-func (d *Daemon) add(_ context.Context, from api.Caller, p api.AddParams) (api.Added, error) {
-	text, err := rig.CleanText("task", p.Text)
-	if err != nil {
-		return api.Added{}, err
-	}
-	task, err := newTask(p, text)
-	if err != nil {
-		return api.Added{}, err
-	}
-	task.AddedBy = from.Seat
-
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	added := api.Added{Up: d.config.Up}
-	added.ID, err = d.store.TaskByUUID(task.UUID)
-	if errors.Is(err, store.ErrNotFound) && from.Seat != "" {
-		added.ID, err = d.store.ActiveTaskByText(from.Seat, text)
-	}
-	if !errors.Is(err, store.ErrNotFound) {
-		return added, err
-	}
-	if err := d.mayAdd(task, text); err != nil {
-		return added, err
-	}
-	if task.ID, err = d.store.NextTaskID(); err != nil {
-		return added, err
-	}
-	_, err = d.step(task, rig.Created{}, func(tx *store.Store, t rig.Task) error { return tx.SaveText(t.ID, text) })
-	added.ID = task.ID
-	return added, err
-}
-
-func newTask(p api.AddParams, text string) (rig.Task, error) {
-	task := rig.Task{
-		UUID: p.Key, Title: rig.Title(text), Level: cmp.Or(p.Level, rig.DefaultLevel),
-		Template: strings.ToLower(cmp.Or(p.Template, brief.DefaultTemplate)),
-	}
-	// It becomes part of a ref's name.
-	if id, err := uuid.Parse(p.Key); err != nil || id.String() != p.Key {
-		return task, rig.Invalidf("The request's key is not a UUID.")
-	}
-	if task.Level < rig.MinLevel || task.Level > rig.MaxLevel {
-		return task, rig.Invalidf("There is no level %d. Use 1, 2 or 3.", task.Level)
-	}
-	if names := brief.Templates(); !slices.Contains(names, task.Template) {
-		if near := spec.Nearest(task.Template, names); near != "" {
-			return task, rig.Invalidf("There is no template %q. Did you mean %q?", p.Template, near)
-		}
-		return task, rig.Invalidf("There is no template %q. The templates are: %s.", p.Template, strings.Join(names, ", "))
-	}
-	for _, name := range p.After {
-		id, err := rig.ParseTaskID(name)
-		if err != nil {
-			return task, err
-		}
-		task.After = append(task.After, id)
-	}
-	return task, nil
-}
-
-func (d *Daemon) mayAdd(task rig.Task, text string) error {
-	name, _, _ := strings.Cut(strings.ToLower(text), "@")
-	if !strings.ContainsAny(text, " \t\n") && slices.ContainsFunc(d.config.Spec.Seats, func(s rig.Seat) bool { return s.Name == name || s.Group == name }) {
-		return rig.Invalidf("%q is a seat, not a task. To message it, add the text: rig send %[1]s \"…\"", text)
-	}
-	if !d.config.Spec.Has(rig.RoleOwner) {
-		return errors.New("This rig has no owner seat, so it takes no tasks. Add an owner and a checker to rig.yaml, or message a seat with `rig send SEAT TEXT`.")
-	}
-	for _, id := range task.After {
-		if _, err := d.task(id); err != nil {
-			return rig.Invalidf("%v", err)
-		}
-	}
-	if task.AddedBy == "" {
-		return nil
-	}
-	if err := d.mayCall(task.AddedBy, toolAddTask); err != nil {
-		return err
-	}
-	count, err := d.store.AddedBySeats()
-	if count >= maxSeatTasks {
-		return fmt.Errorf("Seats have added %d tasks since the user last sent one, which is the limit. Use `ask` to put this to the user.", count)
-	}
-	return err
-}
 
 // post queues a message and, in the same step, settles the inbox item that it answers. It is called under the lock.
 func (d *Daemon) post(key string, m rig.Message, answers string) (id int64, err error) {

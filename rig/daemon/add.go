@@ -1,0 +1,280 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"rig/rig"
+	"rig/rig/api"
+	"rig/rig/brief"
+	"rig/rig/store"
+)
+
+// maxSeatTasks keeps agents from setting each other to work all night.
+const maxSeatTasks = 20
+
+// researchFiles are what a folder of research is read for, and researchFolders where it is looked for.
+var (
+	researchFiles   = []string{"architecture_proposal.md", "dev_plan.md", "research_summary.md"}
+	researchFolders = []string{".", "research", "docs"}
+)
+
+func (d *Daemon) add(ctx context.Context, from api.Caller, p api.AddParams) (added api.Added, err error) {
+	d.mu.Lock()
+	j, checkout := job{Daemon: d, spec: d.config.Spec, place: d.place}, d.config.Checkout
+	d.mu.Unlock()
+	if from.Seat != "" && (p.Research != "" || p.Uncommitted) {
+		return added, errors.New("Only the user can add a task about their own files. Use `ask`.")
+	}
+	task, text, err := j.newTask(p)
+	if err == nil && (p.Research != "" || task.Rules.Research) {
+		task.Researched = true
+		text, err = withResearch(text, p.Research, checkout)
+	}
+	if err == nil {
+		err = j.locateSubject(ctx, &task, p)
+	}
+	if err != nil {
+		return added, err
+	}
+
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if seat, _ := d.config.Spec.Seat(from.Seat); from.Seat != "" {
+		// An owner with nothing in hand can only have it from the user, and takes it itself.
+		added.Yours = seat.Role == rig.RoleOwner && d.holdings()[seat.Name] == 0 && !task.Rules.Report
+		if task.AddedBy = from.Seat; added.Yours {
+			task.Role = seat.Name
+		}
+		task.Untriaged = task.Untriaged && !added.Yours && seat.Role != rig.RoleLead
+		if id, err := d.store.ActiveTaskByText(from.Seat, text); !errors.Is(err, store.ErrNotFound) {
+			return api.Added{ID: id, Up: d.config.Up}, err
+		}
+	}
+	added.Up, added.Reads = d.config.Up, p.Uncommitted
+	added.ID, err = d.create(task, text)
+	return added, err
+}
+
+// create queues a task, under the lock. One with the same UUID is the same task.
+func (d *Daemon) create(task rig.Task, text string) (rig.TaskID, error) {
+	id, err := d.store.TaskByUUID(task.UUID)
+	if !errors.Is(err, store.ErrNotFound) {
+		return id, err
+	}
+	if task.ID, err = d.store.NextTaskID(); err == nil {
+		err = d.mayAdd(task, text)
+	}
+	if err == nil {
+		_, err = d.step(task, rig.Created{}, func(tx *store.Store, t rig.Task) error { return tx.SaveText(t.ID, text) })
+	}
+	return task.ID, err
+}
+
+// cutPrefixes takes a leading "bugfix:" or "L3:" off the text. An option that says the same thing wins.
+func (j job) cutPrefixes(p *api.AddParams) {
+	for range 2 {
+		word, rest, _ := strings.Cut(p.Text, ":")
+		if len(word) > len(p.Text)-2 || strings.ContainsAny(word, " \n") || strings.TrimSpace(rest) == rest {
+			return
+		}
+		switch level := slices.Index([]string{"L1", "L2", "L3"}, strings.ToUpper(word)) + 1; {
+		case level > 0:
+			p.Level = cmp.Or(p.Level, level)
+		case slices.ContainsFunc(brief.Templates(j.place.checkout), func(name string) bool { return strings.EqualFold(name, word) }):
+			p.Template = cmp.Or(p.Template, word)
+		default:
+			return
+		}
+		p.Text = strings.TrimSpace(rest)
+	}
+}
+
+func (j job) newTask(p api.AddParams) (task rig.Task, text string, err error) {
+	// It becomes part of a ref's name.
+	if id, err := uuid.Parse(p.Key); err != nil || id.String() != p.Key {
+		return task, "", rig.Invalidf("The request's key is not a UUID.")
+	}
+	if p.Text, err = rig.CleanText("task", p.Text); err != nil {
+		return task, "", err
+	}
+	if j.cutPrefixes(&p); p.Range != "" || p.Uncommitted {
+		p.Template = cmp.Or(p.Template, "review")
+	}
+	part, err := j.resolve(api.PartArgs{Text: p.Text, Template: p.Template, Level: p.Level, Role: p.Role})
+	task = fromPart(p.Key, part)
+	task.Untriaged = p.Template == "" && p.Level == 0
+	task.Priority, task.NoDebate, task.NoAudit, task.Uncommitted = p.Priority, p.NoDebate, p.NoAudit, p.Uncommitted
+	for _, name := range p.After {
+		id, bad := rig.ParseTaskID(name)
+		task.After, err = append(task.After, id), cmp.Or(err, bad)
+	}
+	return task, part.Text, err
+}
+
+func fromPart(key string, part rig.Part) rig.Task {
+	return rig.Task{UUID: key, Title: rig.Title(part.Text), Template: part.Template, Level: part.Level, Rules: part.Rules, Options: rig.Options{Role: part.Role}}
+}
+
+// resolve checks how a task is to be run, and fills in its template's rules.
+func (j job) resolve(args api.PartArgs) (part rig.Part, err error) {
+	part = rig.Part{Text: args.Text, Role: strings.ToLower(args.Role), After: args.After}
+	if part.Template, part.Rules, err = brief.Template(j.place.checkout, cmp.Or(args.Template, brief.DefaultTemplate)); err != nil {
+		return part, err
+	}
+	if part.Level = cmp.Or(args.Level, part.Rules.Level); part.Level < rig.MinLevel || part.Level > rig.MaxLevel {
+		return part, rig.Invalidf("There is no level %d. Use 1, 2 or 3.", part.Level)
+	}
+	owners := ownerGroups(j.spec)
+	if seat, _ := j.spec.Seat(part.Role); part.Role != "" && seat.Role != rig.RoleOwner && !slices.Contains(owners, part.Role) {
+		return part, rig.Invalidf("No owner seat goes by %q. The owners are: %s.", args.Role, strings.Join(owners, ", "))
+	}
+	return part, nil
+}
+
+func ownerGroups(spec rig.Spec) (groups []string) {
+	for _, seat := range spec.Seats {
+		if seat.Role == rig.RoleOwner && !slices.Contains(groups, seat.Group) {
+			groups = append(groups, seat.Group)
+		}
+	}
+	return groups
+}
+
+// withResearch adds the research in dir, or else in a usual place of the checkout, to a task's text.
+func withResearch(text, dir, checkout string) (string, error) {
+	dirs := []string{dir}
+	if dir == "" {
+		dirs = nil
+		for _, folder := range researchFolders {
+			dirs = append(dirs, filepath.Join(checkout, folder))
+		}
+	}
+	for _, dir := range dirs {
+		var research strings.Builder
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if !slices.Contains(researchFiles, strings.ToLower(entry.Name())) {
+				continue
+			}
+			content, err := readText(filepath.Join(dir, entry.Name()))
+			if err != nil {
+				return "", err
+			}
+			fmt.Fprintf(&research, "\n\n### Research: %s\n%s", entry.Name(), content)
+		}
+		if research.Len() > 0 {
+			return rig.CleanText("task with its research", text+research.String())
+		}
+	}
+	return "", rig.Invalidf("There is no research in %s. Give a folder that has %s: --inject-plan DIR", cmp.Or(dir, "the repository's root, research/ or docs/"), strings.Join(researchFiles, " or "))
+}
+
+func readText(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && (info.Size() > rig.MaxText || !info.Mode().IsRegular()) {
+		return "", rig.Invalidf("%s is not a file of at most 1 MB.", path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	return rig.CleanText("file "+path, string(data))
+}
+
+// locateSubject finds the commits that a report is to be about. Without any, it is about the code as it stands.
+func (j job) locateSubject(ctx context.Context, task *rig.Task, p api.AddParams) (err error) {
+	switch git := j.place.repo; {
+	case p.Range == "" && !p.Uncommitted:
+		return nil
+	case !task.Rules.Report || p.Range != "" && p.Uncommitted:
+		return rig.Invalidf("Use one of --range and --uncommitted, and only with a template that ends in a report, such as review or audit.")
+	case p.Uncommitted:
+		task.Base, task.Candidate, err = git.Uncommitted(ctx)
+	default:
+		task.Base, task.Candidate, err = git.Range(ctx, p.Range)
+	}
+	if err != nil {
+		return rig.Invalidf("%v", err)
+	}
+	return j.place.repo.SetRef(ctx, candidateRef(*task, task.Candidate), task.Candidate)
+}
+
+func (d *Daemon) mayAdd(task rig.Task, text string) error {
+	spec := d.config.Spec
+	name, _, _ := strings.Cut(strings.ToLower(text), "@")
+	switch {
+	case task.AddedBy == rig.FromRig:
+		return nil
+	case !strings.ContainsAny(text, " \t\n") && slices.ContainsFunc(spec.Seats, func(s rig.Seat) bool { return s.Name == name || s.Group == name }):
+		return rig.Invalidf("%q is a seat, not a task. To message it, add the text: rig send %[1]s \"…\"", text)
+	case !spec.Has(rig.RoleOwner) && (!task.Rules.Report || !spec.Has(rig.RoleChecker)):
+		return errors.New("This rig has no owner seat, so it takes no tasks. Add an owner and a checker to rig.yaml, or message a seat with `rig send SEAT TEXT`.")
+	case slices.Contains(task.After, task.ID):
+		return rig.Invalidf("This task would be %s, and a task cannot come after itself: that is a cycle.", task.ID)
+	}
+	// Only tasks that exist can be named, so there is no longer cycle either.
+	for _, id := range task.After {
+		if _, err := d.task(id); err != nil {
+			return rig.Invalidf("%v", err)
+		}
+	}
+	if task.AddedBy == "" {
+		return nil
+	}
+	if err := d.mayCall(task.AddedBy, toolAddTask); err != nil {
+		return err
+	}
+	count, err := d.store.AddedBySeats()
+	if count >= maxSeatTasks {
+		return fmt.Errorf("Seats have added %d tasks since the user last sent one, which is the limit. Use `ask` to put this to the user.", count)
+	}
+	return err
+}
+
+// spawn queues the parts of a split task, or the task that mends what a report has found.
+func (j job) spawn(ctx context.Context) (rig.Event, error) {
+	parent, parts := j.task, j.task.Parts
+	if parent.Rules.Report {
+		text := fmt.Sprintf("Fix what %s found: %s\n\nConfirm each defect before you fix it, and add a test for it.\n\n%s",
+			parent.ID, parent.Title, api.FindingsList(rig.Findings(parent.Standing(len(parent.Versions)), rig.Defect)))
+		part, err := j.resolve(api.PartArgs{Text: rig.Ends(text, rig.MaxText/2), Template: parent.Rules.Fix, Role: parent.Role})
+		if err != nil || part.Rules.Report {
+			return nil, cmp.Or(err, fmt.Errorf("The template %s cannot fix anything: it ends in a report itself.", part.Template))
+		}
+		parts = []rig.Part{part}
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	event := rig.Spawned{Effect: j.ID}
+	for i, part := range parts {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		// Made from the parent's, so that a repeat finds the same tasks.
+		child := fromPart(uuid.NewSHA1(uuid.NameSpaceOID, fmt.Append(nil, parent.UUID, i)).String(), part)
+		child.AddedBy, child.Branch, child.Role = rig.FromRig, parent.Branch, cmp.Or(parent.Role, part.Role)
+		child.Priority, child.NoDebate, child.NoAudit = parent.Priority, parent.NoDebate, parent.NoAudit
+		if !parent.Rules.Report {
+			child.Parent, child.After = parent.ID, slices.Clone(parent.After)
+		}
+		for _, n := range part.After {
+			child.After = append(child.After, event.Tasks[n-1])
+		}
+		id, err := j.create(child, part.Text)
+		if err != nil {
+			return nil, err
+		}
+		event.Tasks = append(event.Tasks, id)
+	}
+	// Applied under the same lock, so that no decision finds the parts without their parent knowing them.
+	_, err := j.applyLocked(parent.ID, event, nil)
+	return event, err
+}

@@ -1,0 +1,55 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"rig/rig"
+	"rig/rig/repo"
+)
+
+func (j job) land(ctx context.Context) (rig.Event, error) {
+	err := j.place.landing.Land(ctx, j.task.Branch, j.task.Base, j.task.Candidate)
+	if blocked, ok := errors.AsType[*repo.BlockedError](err); ok {
+		return rig.Obstructed{Effect: j.ID, Cause: fmt.Sprintf("%s\nThe task stays ready for `rig land %s`.", blocked.Cause, j.task.ID)}, nil
+	}
+	if errors.Is(err, repo.ErrMoved) {
+		return rig.Moved{Effect: j.ID}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := j.place.landing.Note(ctx, j.task.Candidate, evidence(j.task)); err != nil {
+		j.record(rig.Entry{Kind: "error", Task: j.task.ID, Text: "it has landed, but its git note could not be written: " + err.Error()})
+	}
+	return rig.Merged{Effect: j.ID}, nil
+}
+
+// evidence is what goes into the landed commit's git note.
+func evidence(t rig.Task) repo.Record {
+	record := repo.Record{Task: t.UUID, Reviewed: t.Approval.Reviewed, Level: t.ReviewLevel(), Authors: t.Authors, Forced: t.Approval.Forced}
+	for _, check := range t.LatestChecks() {
+		record.Checks = append(record.Checks, repo.RecordedCheck{Command: check.Command, Passed: check.Passed})
+	}
+	for _, review := range t.Standing(len(t.Versions)) {
+		if review.Decision == rig.Approve {
+			record.Approvals = append(record.Approvals, repo.RecordedApproval{Seat: review.Seat, Harness: string(review.Harness)})
+		}
+	}
+	return record
+}
+
+func (j job) publish(ctx context.Context) (rig.Event, error) {
+	info, err := j.taskInfo(j.task)
+	if err != nil {
+		return nil, err
+	}
+	info.State = rig.Ready
+	head := fmt.Sprintf("rig/%s-%.8s", j.task.ID, j.task.UUID)
+	url, err := j.place.landing.PullRequest(ctx, j.task.Branch, head, j.task.Candidate, rig.Title(j.task.Message), rig.Ends(info.Report(), maxBody))
+	return rig.Published{Effect: j.ID, URL: url}, err
+}
+
+// maxBody keeps a pull request's text under GitHub's limit.
+const maxBody = 60_000

@@ -1,0 +1,129 @@
+package rig
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Lookup finds any task, finished or not. The result is not to be changed.
+type Lookup func(TaskID) *Task
+
+// Needs lists the tasks that t builds on, with a split task's parts in its place.
+func (find Lookup) Needs(t *Task) (needs []*Task) {
+	for _, id := range t.After {
+		other := find(id)
+		if len(other.Children) == 0 {
+			needs = append(needs, other)
+		}
+		for _, child := range other.Children {
+			needs = append(needs, find(child))
+		}
+	}
+	return needs
+}
+
+// reaches reports whether t builds on the task id, directly or not.
+func (find Lookup) reaches(t *Task, id TaskID, seen map[TaskID]bool) bool {
+	return slices.ContainsFunc(find.Needs(t), func(other *Task) bool {
+		if seen[other.ID] {
+			return false
+		}
+		seen[other.ID] = true
+		return other.ID == id || find.reaches(other, id, seen)
+	})
+}
+
+// Ahead returns a task that has to land before t and has not, or nil.
+func (find Lookup) Ahead(t *Task) *Task {
+	for _, other := range find.Needs(t) {
+		if other.State != Landed && other.State != Done {
+			return other
+		}
+	}
+	return nil
+}
+
+// footing is where a task can stand so as to have all that it comes after.
+type footing struct {
+	firm bool
+	onto string // a candidate, or "" for the tip of the branch
+	// stack is what has to happen first, where no single candidate has it all yet.
+	stack *Move
+}
+
+func (find Lookup) footing(t *Task) footing {
+	needs := slices.DeleteFunc(find.Needs(t), func(other *Task) bool { return other.State == Done && other.URL == "" })
+	builds := func(on *Task) func(*Task) bool {
+		return func(other *Task) bool { return find.reaches(other, on.ID, map[TaskID]bool{}) }
+	}
+	var top *Task
+	for _, other := range needs {
+		switch {
+		case other.State == Landed:
+		case other.State != Done && (other.State != Ready || other.Unstacked):
+			return footing{}
+		case !slices.ContainsFunc(needs, builds(other)):
+			top = other
+		}
+	}
+	if top == nil {
+		return footing{firm: true}
+	}
+	var lacking []TaskID
+	for _, other := range needs {
+		if other.ID != top.ID && !builds(other)(top) {
+			lacking = append(lacking, other.ID)
+		}
+	}
+	if len(lacking) > 0 && top.State == Ready {
+		return footing{stack: &Move{top.ID, Stacked{lacking}}}
+	}
+	return footing{firm: true, onto: top.Candidate}
+}
+
+// holdUp finds what stops t from outside: a task that it comes after, or one of its parts.
+func (find Lookup) holdUp(t *Task) (text string, cancelled TaskID) {
+	others := find.Needs(t)
+	for _, other := range others {
+		if other.State == Cancelled {
+			cancelled = other.ID
+		}
+	}
+	for _, child := range t.Children {
+		others = append(others, find(child))
+	}
+	for _, other := range others {
+		switch {
+		case other.State == NeedsYou:
+			return fmt.Sprintf("Held: it waits for %s, which needs you.", other.ID), cancelled
+		case other.Held != "":
+			return fmt.Sprintf("Held: it waits for %s, which is held too.", other.ID), cancelled
+		}
+	}
+	return "", cancelled
+}
+
+// gather works out a split task's state from its children's.
+func (find Lookup) gather(t *Task) Gathered {
+	count := map[State]int{}
+	var last *Task
+	for _, id := range t.Children {
+		child := find(id)
+		if count[child.State]++; child.State == Landed && (last == nil || !child.Updated.Before(last.Updated)) {
+			last = child
+		}
+	}
+	switch left := len(t.Children) - count[Landed] - count[Done] - count[Cancelled]; {
+	case left == 0 && last != nil:
+		return Gathered{Landed, last.Landed}
+	case left == 0 && count[Done] > 0:
+		return Gathered{State: Done}
+	case left == 0:
+		return Gathered{State: Cancelled}
+	case t.State == Landing && count[Landing] > 0:
+		return Gathered{State: Landing}
+	case left == count[Ready]:
+		return Gathered{State: Ready}
+	}
+	return Gathered{State: Implementing}
+}

@@ -1,0 +1,46 @@
+package spec
+
+import (
+	"cmp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"rig/rig"
+)
+
+const maxReaders = 5
+
+// Template reads a template's file, over the rules that it changes.
+func Template(file string, data []byte, rules rig.Rules) (rig.Rules, error) {
+	var p parser
+	root := p.document(data)
+	if root == nil || root.Kind != yaml.MappingNode {
+		return rules, &Error{File: file, Problems: []Problem{{1, `expected YAML keys and values, such as "level: 1" and "owner: what done means"`}}}
+	}
+	f := p.fields(root, strings.Fields("level report readers fix research proof flag planner owner checker"), func(string) string { return "" })
+	rules.Level = cmp.Or(p.number(f["level"], rig.MaxLevel), rules.Level)
+	rules.Readers = cmp.Or(p.number(f["readers"], maxReaders), rules.Readers)
+	for key, value := range map[string]*bool{"report": &rules.Report, "research": &rules.Research} {
+		if f[key].set() {
+			*value = p.boolean(f[key])
+		}
+	}
+	for key, value := range map[string]*string{"fix": &rules.Fix, "planner": &rules.Planner, "owner": &rules.Owner, "checker": &rules.Checker} {
+		*value = cmp.Or(p.text(f[key], anything), *value)
+	}
+	rules.Proof = cmp.Or(choice[rig.ProofKind](&p, f["proof"], []string{string(rig.ProveTests), string(rig.ProveBench), none}), rules.Proof)
+	rules.Flag = cmp.Or(choice[rig.FlagKind](&p, f["flag"], []string{string(rig.FlagTests), string(rig.FlagSources), none}), rules.Flag)
+	rules.Fix, rules.Proof, rules.Flag = unlessNone(rules.Fix), unlessNone(rules.Proof), unlessNone(rules.Flag)
+	return rules, p.err(file)
+}
+
+// none takes back what the built-in template of the same name sets.
+const none = "none"
+
+func unlessNone[T ~string](value T) T {
+	if value == none {
+		return ""
+	}
+	return value
+}
