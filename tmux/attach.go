@@ -45,13 +45,11 @@ func (s Server) client(ctx context.Context) (client, session string, fragile boo
 	if theirErr != nil || ourErr != nil || !os.SameFile(theirs, ours) || pane == "" {
 		return "", "", false
 	}
-	out, _ := s.run(ctx, nil, command{"list-clients", "-t", pane, "-F",
-		"#{client_control_mode} #{client_activity} #{client_name} #{session_id} #{destroy-unattached}"})
-	latest := ""
-	for line := range strings.Lines(out) {
-		if f := strings.Fields(line); len(f) == 5 && f[0] == "0" && f[1] >= latest {
-			latest, client, session, fragile = f[1], f[2], f[3], f[4] != "0" && f[4] != "off"
-		}
+	// tmux picks the client that was active last, and knows that to the microsecond.
+	out, _ := s.run(ctx, nil, command{"display-message", "-p", "-t", pane,
+		"#{session_attached} #{client_control_mode} #{client_name} #{session_id} #{destroy-unattached}"})
+	if f := strings.Fields(out); len(f) == 5 && f[0] != "0" && f[1] == "0" {
+		return f[2], f[3], f[4] != "0" && f[4] != "off"
 	}
-	return client, session, fragile
+	return "", "", false
 }

@@ -76,14 +76,17 @@ func (s Server) Start(ctx context.Context, pane Pane, p Program) (Pane, error) {
 
 func (s Server) create(ctx context.Context, opening command, p Program) (string, error) {
 	target := "=" + p.Session + ":"
+	set := func(args ...string) command { return append(command{"set-option", "-t", target}, args...) }
+	// Only the dashboard does not remain, and each of its viewers has to see all of it.
+	window := set("-w", "window-size", "smallest")
 	remain := "off"
 	if p.Remain {
-		remain = "on"
+		window, remain = set("-w", "-u", "window-size"), "on"
 	}
-	set := func(args ...string) command { return append(command{"set-option", "-t", target}, args...) }
 	return s.run(ctx, nil,
 		slices.Concat(opening, command{"-n", literal(p.Title), "-c", literal(p.Dir), "-P", "-F", paneFormat, "--"}, p.Argv),
 		set("-w", "remain-on-exit", remain),
+		window,
 		set("destroy-unattached", "off"),
 		set("detach-on-destroy", "on"),
 		set("mouse", "on"),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/google/uuid"
@@ -38,6 +39,9 @@ func (m *model) confirm(title, question string, yes func(*model) tea.Cmd) tea.Cm
 // onTask makes an action on the chosen task.
 func onTask(act func(*model, rig.Summary) tea.Cmd) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
+		if item, _ := m.inbox.chosen(m); m.focus == &m.inbox && item.Task != m.queue.chosen {
+			return m.tell("", errors.New("No task is chosen: the inbox shows none. Press esc for the queue."))
+		}
 		if task, ok := m.queue.task(); ok {
 			return act(m, task)
 		}
@@ -56,7 +60,7 @@ func onSeat(act func(*model, api.SeatInfo) tea.Cmd) func(*model) tea.Cmd {
 }
 
 func newTask(m *model) tea.Cmd {
-	return ask(m, "New task", "Say what should be true when it is done. The first line is its title.", api.Add,
+	return ask(m, "New task", `Say what should be true when it is done. It may open with a template or a level, as in "bugfix: " or "L3: ".`, api.Add,
 		func(text string) api.AddParams {
 			return api.AddParams{Key: uuid.NewString(), NewTask: api.NewTask{Text: text}}
 		},
@@ -119,19 +123,31 @@ func answer(m *model) tea.Cmd {
 }
 
 // land names the commit that is on screen, so that the daemon refuses if there is a newer one by then.
-func land(m *model, task rig.Summary) tea.Cmd {
-	params := api.LandParams{Task: task.ID, Candidate: task.Candidate}
+func land(m *model, task rig.Summary) tea.Cmd { return landAs(m, task, rig.Ready) }
+
+func force(m *model, task rig.Summary) tea.Cmd { return landAs(m, task, rig.NeedsYou) }
+
+func landAs(m *model, task rig.Summary, state rig.State) tea.Cmd {
+	params := api.LandParams{Task: task.ID, Candidate: task.Candidate, Force: state != rig.Ready}
 	switch {
-	case task.State != rig.Ready:
+	case task.State != state && params.Force:
+		return m.tell("", fmt.Errorf("%s is %s. Only a task that has come to you can be forced.", task.ID, stateName(task.State)))
+	case task.State != state:
 		return m.tell("", fmt.Errorf("%s is %s, not ready to land.", task.ID, stateName(task.State)))
 	case m.diff.outdated(m):
 		return m.tell("", fmt.Errorf("%s has a newer candidate than the one on screen. Press u to see it.", task.ID))
 	}
-	question := task.Title
+	title, question := fmt.Sprintf("Land %s, the commit %s?", task.ID, rig.Short(task.Candidate)), task.Title
+	if len(task.Children) > 0 {
+		title = fmt.Sprintf("Land the parts of %s: %s?", task.ID, rig.List(task.Children))
+	}
+	if params.Force {
+		question += "\nIt lacks an approval, and may have failed its checks. This goes on record as your override."
+	}
 	if n := len(m.diff.comments[task.ID]); n > 0 {
 		question += fmt.Sprintf("\nYou have %s on it that will not be sent.", rig.Count(n, "comment"))
 	}
-	return m.confirm(fmt.Sprintf("Land %s, the commit %s?", task.ID, rig.Short(task.Candidate)), question, func(m *model) tea.Cmd {
+	return m.confirm(title, question, func(m *model) tea.Cmd {
 		return tea.Batch(m.tell(task.ID.String()+" is landing…", nil), call(m, api.Land, params, func(m *model, info api.TaskInfo, err error) tea.Cmd {
 			if err != nil {
 				return m.tell("", err)
@@ -205,6 +221,11 @@ func quit(m *model) tea.Cmd {
 	for task, comments := range m.diff.comments {
 		if len(comments) > 0 {
 			return m.confirm("Quit?", fmt.Sprintf("Your comments on %s have not been sent, and will be lost.", task), func(*model) tea.Cmd { return tea.Quit })
+		}
+	}
+	for title, draft := range m.drafts {
+		if title != "Search" && strings.TrimSpace(draft) != "" {
+			return m.confirm("Quit?", fmt.Sprintf("The text that you left under %q has not been sent, and will be lost.", title), func(*model) tea.Cmd { return tea.Quit })
 		}
 	}
 	return tea.Quit

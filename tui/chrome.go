@@ -43,7 +43,12 @@ func (m *model) header() string {
 // banner is the one thing to know first: what needs the user, or else what is ready, or else what last happened.
 func (m *model) banner() string {
 	line := func(text, advice string) string { return spread(" "+text, "  "+advice+" ", m.width) }
-	switch ready, ok := m.queue.first(groupReady); {
+	ready, ok := m.queue.first(groupReady)
+	keys := ""
+	if chosen, _ := m.queue.task(); chosen.State == rig.Ready {
+		ready, keys = chosen, key("3", "diff")+"  "+key("L", "land")
+	}
+	switch {
 	case !m.connected:
 		return ""
 	case !m.rig.Up:
@@ -51,7 +56,7 @@ func (m *model) banner() string {
 	case len(m.items) > 0:
 		return line(urgent("! "+subject(m.items[0]))+" "+safe(m.items[0].Text), key("4", "inbox"))
 	case ok:
-		return line(success("✓ "+ready.ID.String()+" is ready")+" "+safe(ready.Title), key("3", "diff")+"  "+key("L", "land"))
+		return line(success("✓ "+ready.ID.String()+" is ready")+" "+safe(ready.Title), keys)
 	case len(m.timeline.entries) > 0:
 		last := m.timeline.entries[len(m.timeline.entries)-1]
 		return line(faint(strings.Join(strings.Fields(safe(fmt.Sprintln(last.Task, last.Kind, last.Seat, rig.Title(last.Text)))), " ")), "")

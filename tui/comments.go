@@ -69,7 +69,10 @@ func (p *diffPane) comment(m *model) tea.Cmd {
 	task, line := p.view.task, p.lines[p.at]
 	c := comment{path: p.files[line.file].path, line: line}
 	same := func(other comment) bool { return other.path == c.path && other.line == c.line }
-	title := "Comment on " + c.place()
+	title := fmt.Sprintf("Comment on %s of %s", c.place(), task)
+	if line.kind == lineRemoved {
+		title += ", as it was"
+	}
 	if i := slices.IndexFunc(p.comments[task], same); i >= 0 {
 		m.drafts[title] = p.comments[task][i].text
 	}
@@ -81,7 +84,6 @@ func (p *diffPane) comment(m *model) tea.Cmd {
 		if c.text = text; text != "" {
 			p.comments[task] = append(p.comments[task], c)
 		}
-		delete(m.drafts, title)
 		return nil
 	}})
 }

@@ -17,6 +17,11 @@ const (
 	maxTyped = 32 << 10
 )
 
+// The text box would turn a tab into spaces, so it holds a sign in its place.
+const tabSign = "⇥"
+
+var showTabs = strings.NewReplacer("\t", tabSign, "\r\n", "\n")
+
 // dialog asks for text, or for a yes, at the bottom of the screen.
 type dialog struct {
 	title   string
@@ -28,6 +33,7 @@ type dialog struct {
 	live    bool
 	emptyOK bool
 	problem string
+	text    string // as it was sent
 	area    textarea.Model
 }
 
@@ -52,7 +58,7 @@ func (m *model) open(d *dialog) tea.Cmd {
 	if draft := m.drafts[d.title]; len(draft) > maxTyped {
 		d.problem = "The draft is too long for this box: ctrl+g opens it in your editor."
 	} else {
-		d.area.SetValue(draft)
+		d.area.SetValue(showTabs.Replace(draft))
 	}
 	return d.area.Focus()
 }
@@ -68,7 +74,7 @@ func (d *dialog) size(m *model) {
 
 // keep notes the text, so that neither esc nor a failure loses it.
 func (d *dialog) keep(m *model) string {
-	if text := d.area.Value(); text != "" || len(m.drafts[d.title]) <= maxTyped {
+	if text := strings.ReplaceAll(d.area.Value(), tabSign, "\t"); text != "" || len(m.drafts[d.title]) <= maxTyped {
 		m.drafts[d.title] = text
 	}
 	return strings.TrimSpace(m.drafts[d.title])
@@ -84,7 +90,7 @@ func (d *dialog) input(m *model, msg tea.Msg) tea.Cmd {
 			d.problem = "That is too long to paste here. Use ctrl+g for your editor, or `rig send --file`."
 			return nil
 		}
-		msg = tea.PasteMsg{Content: strings.ReplaceAll(paste.Content, "\r\n", "\n")}
+		msg = tea.PasteMsg{Content: showTabs.Replace(paste.Content)}
 	}
 	switch cancel := pressed == "esc" || pressed == "ctrl+c"; {
 	case d.confirm && pressed == "y":
@@ -118,7 +124,8 @@ func (d *dialog) send(m *model, text string) tea.Cmd {
 	if text == "" && !d.emptyOK && !d.live {
 		return nil
 	}
-	m.dialog = nil
+	m.dialog, d.text = nil, text
+	delete(m.drafts, d.title)
 	return d.submit(m, text)
 }
 
@@ -155,8 +162,10 @@ func (d *dialog) edit(m *model) tea.Cmd {
 
 // sent ends a dialog's call: with a notice, or with the dialog open again, its text and the cause in it.
 func (d *dialog) sent(m *model, text string, err error) tea.Cmd {
-	if err == nil {
-		delete(m.drafts, d.title)
+	if err != nil && (m.dialog == nil || m.dialog.title != d.title) {
+		m.drafts[d.title] = d.text
+	} else if err != nil {
+		m.dialog.area.InsertString("\n" + showTabs.Replace(d.text))
 	}
 	if err == nil || m.dialog != nil {
 		return m.tell(text, err)

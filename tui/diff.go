@@ -46,6 +46,7 @@ func (p *diffPane) feed(m *model) tea.Cmd {
 	if m.tab != p {
 		p.stale = true // so that it opens on the newest
 	}
+	p.interdiff = p.interdiff && (task.ID == p.view.task || p.asking)
 	want := diffView{task.ID, p.interdiff}
 	// With no candidate on screen, there is nothing that the person could have judged.
 	outdated := p.candidate == "" && task.Candidate != "" && p.tried != task.Candidate
@@ -88,7 +89,7 @@ func (p *diffPane) move(_ *model, rows int) tea.Cmd {
 	return nil
 }
 
-func (p *diffPane) click(_ *model, row int) {
+func (p *diffPane) click(_ *model, _, row int) {
 	if row < len(p.drawn) {
 		p.at = p.drawn[row]
 	}
@@ -117,9 +118,12 @@ func (p *diffPane) draw(m *model, width, height int) (string, []string) {
 	file := p.lines[p.at].file
 	var rows []string
 	what := "candidate " + bold(rig.Short(p.candidate))
-	if p.candidate == "" {
-		what = remark("not submitted yet")
-	} else if p.since != "" {
+	switch task, _ := m.queue.task(); {
+	case len(task.Children) > 0:
+		what = "all its parts"
+	case p.candidate == "":
+		what = remark("a snapshot, u reloads")
+	case p.since != "":
 		what += remark(" since " + rig.Short(p.since))
 	}
 	rows = append(rows, spread(" "+what+faint(fmt.Sprintf("  file %d of %d  ", file+1, len(p.files)))+safe(p.files[file].path), p.badge(m), width))

@@ -36,6 +36,10 @@ func (m *model) watch() tea.Msg {
 		m.send(change(func(m *model) tea.Cmd {
 			if m.rig.Up || !m.connected {
 				m.connected, m.rig.Up = true, false
+				for i := range m.seats.all {
+					seat := &m.seats.all[i]
+					seat.State, seat.Since, seat.Detail, seat.Waiting = rig.SeatExited, time.Time{}, "", ""
+				}
 				return m.tell("", err)
 			}
 			return nil
@@ -69,6 +73,7 @@ func (m *model) feed() tea.Cmd {
 	if m.width == 0 || !m.connected {
 		return nil
 	}
+	m.inbox.follow(m)
 	m.feedScreens()
 	if m.terminal != nil {
 		m.terminal.resize(m.tabBox().inner())

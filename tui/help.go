@@ -3,21 +3,14 @@ package tui
 import (
 	"slices"
 	"strings"
-
-	tea "charm.land/bubbletea/v2"
 )
 
 const (
 	helpColumn = 58
-	legend     = "A task's strip is plan, write, check, review, land: ● done, ▶ under way, ○ queued, ◆ ready for you, ! needs you, x cancelled, · to come, - skipped."
+	legend     = "A task's strip is plan, write, check, review, land: ● done, ▶ under way, ○ queued, ◆ ready for you, ! needs you, = held by another task, x cancelled, · to come, - skipped."
 )
 
 type helpPane struct{ scroll }
-
-func (p *helpPane) move(_ *model, rows int) tea.Cmd {
-	p.offset = max(p.offset+rows, 0)
-	return nil
-}
 
 func (p *helpPane) draw(_ *model, width, height int) (string, []string) {
 	columns := make([][]string, min(max(width/helpColumn, 1), 3))

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -11,7 +12,8 @@ import (
 
 type inboxPane struct {
 	cursor
-	drawn []int // the item on each row, for the mouse
+	id    string // of the item under the cursor, which stays there when others come and go
+	drawn []int  // the item on each row, for the mouse
 }
 
 // subject says whose an item is, and of what kind.
@@ -35,16 +37,29 @@ func (p *inboxPane) chosen(m *model) (rig.Item, bool) {
 	return m.items[0], true
 }
 
-// move makes the item's task and seat the chosen ones too, so that every key acts on what the item is about.
-func (p *inboxPane) move(m *model, rows int) tea.Cmd {
-	if p.step(rows, len(m.items)); len(m.items) > 0 {
-		m.queue.choose(m.items[p.at].Task)
-		m.seats.pinned = m.items[p.at].Seat
+// follow keeps the cursor on its item and, while the inbox has the focus, makes that item's
+// task and seat the chosen ones, so that every key acts on what is highlighted.
+func (p *inboxPane) follow(m *model) {
+	if i := slices.IndexFunc(m.items, func(item rig.Item) bool { return item.ID == p.id }); i >= 0 {
+		p.at = i
 	}
+	if p.at, p.id = clamp(p.at, len(m.items)), ""; len(m.items) == 0 {
+		return
+	}
+	item := m.items[p.at]
+	if p.id = item.ID; m.focus == p {
+		m.queue.choose(item.Task)
+		m.seats.pinned = item.Seat
+	}
+}
+
+func (p *inboxPane) move(m *model, rows int) tea.Cmd {
+	p.step(rows, len(m.items))
+	p.id = ""
 	return nil
 }
 
-func (p *inboxPane) click(m *model, row int) {
+func (p *inboxPane) click(m *model, _, row int) {
 	if row < len(p.drawn) {
 		p.move(m, p.drawn[row]-p.at)
 	}
@@ -88,6 +103,10 @@ func remedies(item rig.Item) string {
 		keys = []string{key("t", "type into it"), key("o", "open its session")}
 	case rig.NeedLogin, rig.NeedRestart:
 		keys = []string{key("R", "restart"), key("1", "see its output")}
+	case rig.NeedConfirm, rig.NeedPlan:
+		keys = []string{key("2", "read the plan"), key("r", "take it as it is"), key("a", "answer with changes")}
+	case rig.NeedRounds, rig.NeedDispute:
+		keys = []string{key("2", "review"), key("v", "revise"), key("r", "another round"), key("F", "land it anyway"), key("x", "cancel")}
 	case rig.NeedLanding:
 		keys = []string{key("L", "land again")}
 	case rig.NeedLimit:

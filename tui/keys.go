@@ -68,15 +68,11 @@ func cycle(step int) func(*model) tea.Cmd {
 }
 
 func openTab(index int) func(*model) tea.Cmd {
-	return func(m *model) tea.Cmd {
+	return just(func(m *model) {
 		tab := m.tabs()[index].pane
 		// The output and the review follow the cursor of a list, so a list keeps the focus until the key is pressed again.
 		m.show(tab, tab == m.tab || tab != &m.output && tab != &m.review)
-		if tab == &m.inbox {
-			return m.inbox.move(m, 0)
-		}
-		return nil
-	}
+	})
 }
 
 func enter(m *model) tea.Cmd {
@@ -127,11 +123,12 @@ func bindings() []binding {
 		{aboutTasks, k("N"), "", "Write a task in $EDITOR", "rig send --file FILE", nil, nil, newTaskInEditor},
 		{aboutTasks, k("a"), "answer", "Answer what needs you", "rig answer ITEM TEXT", nil, func(m *model) bool { return len(m.items) > 0 }, answer},
 		{aboutTasks, k("L"), "land", "Land the commit on screen", "rig land ID --candidate HASH", nil, taskIs(rig.Ready), onTask(land)},
+		{aboutTasks, k("F"), "", "Land an escalated task anyway", "rig land ID --force", nil, nil, onTask(force)},
 		{aboutTasks, k("r"), "retry", "Let a stopped task go on", "rig retry ID", nil, taskIs(rig.NeedsYou, rig.Cancelled), onTask(retry)},
 		{aboutTasks, k("v"), "revise", "Send it back with changes", "rig revise ID TEXT", nil, taskIs(rig.Ready, rig.NeedsYou), onTask(revise)},
 		{aboutTasks, k("K", "shift+up"), "sooner", "Move it up the queue", "rig queue move ID up", nil, taskIs(rig.Queued), reorder(rig.Up)},
 		{aboutTasks, k("J", "shift+down"), "later", "Move it down the queue", "rig queue move ID down", nil, taskIs(rig.Queued), reorder(rig.Down)},
-		{aboutTasks, k("x"), "cancel", "Cancel it", "rig cancel ID", nil, taskIs(rig.Queued, rig.Implementing, rig.Checking, rig.Reviewing, rig.NeedsYou), onTask(cancel)},
+		{aboutTasks, k("x"), "cancel", "Cancel it", "rig cancel ID", nil, taskIs(rig.Queued, rig.Triage, rig.Planning, rig.PlanReview, rig.Implementing, rig.Checking, rig.Reviewing, rig.NeedsYou), onTask(cancel)},
 
 		{aboutDiff, k("c"), "comment", "Comment on the line", "", inDiff, always, func(m *model) tea.Cmd { return m.diff.comment(m) }},
 		{aboutDiff, k("S"), "send comments", "Send the comments as one revision", "rig revise ID TEXT", nil, hasComments, onTask(sendComments)},
@@ -150,10 +147,11 @@ func bindings() []binding {
 		{aboutSeats, k("R"), "restart", "Restart it", "rig restart SEAT", nil, atSeats, onSeat(restart)},
 
 		{aboutViews, k("1"), "", "Seat output", "rig capture SEAT", nil, nil, openTab(0)},
-		{aboutViews, k("2"), "", "Review: checks, logs, verdicts, rounds", "rig show ID", nil, nil, openTab(1)},
+		{aboutViews, k("2"), "", "Review: plan, checks, verdicts, rounds", "rig report ID", nil, nil, openTab(1)},
 		{aboutViews, k("3", "d"), "", "Diff", "rig diff ID", nil, nil, openTab(2)},
 		{aboutViews, k("4"), "", "Inbox", "rig inbox", nil, nil, openTab(3)},
 		{aboutViews, k("5"), "", "Log: the timeline of events", "rig log", nil, nil, openTab(4)},
+		{aboutViews, k("6"), "", "Stats: what each reviewer catches", "rig stats", nil, nil, openStats},
 		{aboutViews, k("T"), "tile", "Tile all seats, or show one", "", nil, atSeats, just(func(m *model) {
 			m.output.tiled = !m.output.tiled || m.tab != &m.output
 			m.zoomed = m.output.tiled
@@ -171,7 +169,6 @@ func bindings() []binding {
 				back(m)
 				return
 			}
-			m.zoomed = true
 			m.show(&m.help, true)
 		})},
 

@@ -15,7 +15,7 @@ const (
 	roomForDiff = 180
 	// The width of the lists on a wide screen.
 	narrowestLists, widestLists = 52, 84
-	minWidth, minHeight         = 40, 12
+	minWidth, minHeight         = 40, 14
 	// A box's two borders.
 	borders = 2
 )
@@ -28,6 +28,8 @@ type box struct {
 
 func (b box) inner() (width, height int) { return max(b.width-borders, 1), max(b.height-borders, 1) }
 
+func (b box) has(x, y int) bool { return x >= b.x && x < b.x+b.width && y >= b.y && y < b.y+b.height }
+
 // boxes lays the panes out between the header and the footer. The tab comes last.
 func (m *model) boxes() []box {
 	const top = 2 // the header and the line under it, which is always there so that nothing jumps
@@ -37,7 +39,7 @@ func (m *model) boxes() []box {
 	case m.zoomed || m.focus == m.tab && m.cramped():
 		return []box{{m.tab, 0, top, m.width, height}}
 	case m.width < wideScreen:
-		seats := min(seatRows, height/4)
+		seats := min(seatRows, max(height/4, borders+1))
 		queue := max(height/3, borders+2)
 		return []box{
 			{&m.queue, 0, top, m.width, queue},
@@ -57,9 +59,14 @@ func (m *model) boxes() []box {
 	}
 }
 
+func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHeight }
+
 // cramped reports whether the tab needs the whole screen while it has the focus.
 func (m *model) cramped() bool {
-	if m.tab == &m.diff {
+	switch m.tab {
+	case &m.help, &m.stats:
+		return true
+	case &m.diff:
 		return m.width < roomForDiff
 	}
 	return m.width < wideScreen && m.tab != &m.output
@@ -72,7 +79,7 @@ func (m *model) tabBox() box {
 
 func (m *model) boxAt(x, y int) (box, bool) {
 	for _, b := range m.boxes() {
-		if x >= b.x && x < b.x+b.width && y >= b.y && y < b.y+b.height {
+		if b.has(x, y) {
 			return b, true
 		}
 	}
@@ -105,7 +112,7 @@ func (m *model) click(x, y int) {
 	default:
 		m.focus = b.pane
 		if rows, ok := b.pane.(clickable); ok && y > b.y && y < b.y+b.height-1 {
-			rows.click(m, y-b.y-1)
+			rows.click(m, x-b.x-1, y-b.y-1)
 		}
 	}
 }
@@ -115,8 +122,8 @@ func (m *model) View() tea.View {
 	switch {
 	case m.width == 0:
 		return view
-	case m.width < minWidth || m.height < minHeight:
-		view.Content = strings.Join(wrap("The dashboard needs 40x12. Enlarge the window, or press q.", m.width), "\n")
+	case m.tooSmall():
+		view.Content = strings.Join(wrap("The dashboard needs 40x14. Enlarge the window, or press q.", m.width), "\n")
 		return view
 	}
 	lines := make([]string, m.height)

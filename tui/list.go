@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -34,6 +35,11 @@ func mark(row string, width int, chosen, focused bool) string {
 
 // scroll is the position in a pane that has no cursor.
 type scroll struct{ offset int }
+
+func (s *scroll) move(_ *model, rows int) tea.Cmd {
+	s.offset = max(s.offset+rows, 0)
+	return nil
+}
 
 func (s *scroll) window(rows []string, height int) []string {
 	s.offset = max(min(s.offset, len(rows)-height), 0)

@@ -20,7 +20,7 @@ type pane interface {
 
 // clickable is a pane with rows to choose from.
 type clickable interface {
-	click(m *model, row int)
+	click(m *model, column, row int)
 }
 
 // change is a message that brings the result of something done in the background.
@@ -53,6 +53,7 @@ type model struct {
 	diff     diffPane
 	inbox    inboxPane
 	timeline timelinePane
+	stats    statsPane
 	help     helpPane
 }
 
@@ -81,6 +82,12 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // input gives what the person does to whoever has the keyboard.
 func (m *model) input(msg tea.Msg) tea.Cmd {
 	switch {
+	case m.width > 0 && m.tooSmall():
+		// No question could be seen, so no key may answer one.
+		if key, ok := msg.(tea.KeyPressMsg); ok && m.terminal == nil && m.dialog == nil && (key.String() == "q" || key.String() == "ctrl+c") {
+			return quit(m)
+		}
+		return nil
 	case m.terminal != nil:
 		return m.terminal.input(m, msg)
 	case m.dialog != nil:

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -77,18 +78,18 @@ func (p *outputPane) wants(m *model) (wanted []api.OutputParams) {
 
 func (p *outputPane) draw(m *model, width, height int) (string, []string) {
 	seat, ok := m.seats.chosen(m)
-	if p.pastSeat != seat.Seat {
+	if p.pastSeat != seat.Seat || p.past != nil && len(p.past.rows) <= height {
 		p.past, p.back = nil, 0
 	}
 	switch {
 	case m.terminal != nil:
-		return strong("Typing into " + m.terminal.seat), m.terminal.rows()
+		return strong("Typing into " + m.terminal.seat), m.terminal.rows(width)
 	case !ok:
 		return "", nil
 	case p.tiled:
 		return bold("all seats"), p.drawTiles(m, seat, width, height)
 	case p.past != nil:
-		p.back = max(min(p.back, len(p.past.rows)-height), 0)
+		p.back = min(p.back, len(p.past.rows)-height)
 		end := len(p.past.rows) - p.back
 		return bold(seat.Seat) + remark(fmt.Sprintf(" ↑%d", p.back)), screen{rows: p.past.rows[:end], empty: make([]bool, end)}.tail(width, height)
 	}
@@ -120,6 +121,14 @@ func (p *outputPane) drawTiles(m *model, chosen api.SeatInfo, width, height int)
 		}
 	}
 	return rows
+}
+
+func (p *outputPane) click(m *model, column, row int) {
+	width, height := m.tabBox().inner()
+	seats, places := p.tiles(m, width, height)
+	if i := slices.IndexFunc(places, func(b box) bool { return b.has(column, row) }); p.tiled && i >= 0 {
+		m.seats.pinned = seats[i].Seat
+	}
 }
 
 func (p *outputPane) move(m *model, rows int) tea.Cmd {

@@ -59,6 +59,7 @@ type queuePane struct {
 	expected rig.TaskID
 	// history says that the older finished tasks have been asked for.
 	history bool
+	toEnd   bool // the last move wanted to go further than there were rows
 }
 
 // take merges tasks in, and reports whether one has just become ready.
@@ -81,7 +82,7 @@ func (q *queuePane) take(tasks []rig.Summary) (ready bool) {
 	}
 	slices.SortFunc(q.all, func(a, b *rig.Summary) int {
 		if order := cmp.Compare(groupOf(a.State), groupOf(b.State)); order != 0 || !a.State.Finished() {
-			return cmp.Or(order, cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.ID, b.ID))
+			return cmp.Or(order, a.Sooner(*b))
 		}
 		return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(b.ID, a.ID))
 	})
@@ -115,8 +116,8 @@ func matches(task *rig.Summary, words []string) bool {
 	}
 	title := strings.ToLower(task.Title)
 	return !slices.ContainsFunc(words, func(word string) bool {
-		return !strings.Contains(title, word) && word != string(task.State) && word != task.LastSeat &&
-			(word[0] != 't' || !strings.EqualFold(word, task.ID.String()))
+		return !strings.Contains(title, word) && word != string(task.State) && word != task.LastSeat && word != task.Template &&
+			(word[0] != 't' || !strings.EqualFold(word, task.ID.String()) && !strings.EqualFold(word, task.Parent.String()))
 	})
 }
 
@@ -170,7 +171,7 @@ func (q *queuePane) landedSince(since time.Time) (n int) {
 		if task.Updated.Before(since) {
 			break
 		}
-		if task.State == rig.Landed {
+		if task.State == rig.Landed && len(task.Children) == 0 {
 			n++
 		}
 	}
@@ -184,20 +185,22 @@ func (q *queuePane) feed(m *model) tea.Cmd {
 	}
 	q.history = true
 	return call(m, api.Tasks, api.TasksParams{All: true}, func(m *model, tasks []rig.Summary, err error) tea.Cmd {
-		if q.take(tasks); err != nil {
-			return m.tell("", err)
+		atEnd := q.toEnd && q.at == len(q.shown)-1
+		if q.take(tasks); atEnd {
+			q.moveTo(len(q.shown))
 		}
-		return nil
+		return m.tell("", err)
 	})
 }
 
 func (q *queuePane) move(m *model, rows int) tea.Cmd {
+	q.toEnd = rows > len(q.shown)
 	q.moveTo(q.at + rows)
 	m.seats.pinned = ""
 	return nil
 }
 
-func (q *queuePane) click(m *model, row int) {
+func (q *queuePane) click(m *model, _, row int) {
 	if row += q.top - 1; row >= q.top && row < len(q.shown) { // less the heading
 		q.move(m, row-q.at)
 	}
@@ -214,6 +217,9 @@ func (q *queuePane) draw(m *model, width, height int) (string, []string) {
 	switch {
 	case len(q.shown) > 0:
 		title += faint(fmt.Sprintf(" %d of %d", q.at+1, len(q.shown)))
+		if !q.history && q.count[groupFinished] >= api.RecentTasks && filters[q.filter].to == groupFinished {
+			title += faint("+")
+		}
 	case len(q.all) > 0:
 		return title, hint("No task matches. Press esc to see them all.", width)
 	case !m.connected:
@@ -245,19 +251,34 @@ func (q *queuePane) draw(m *model, width, height int) (string, []string) {
 		if task.State.Finished() {
 			text, since = faint, task.Updated
 		}
+		state := stateName(task.State)
+		if task.Held {
+			state, style = "held", remark
+		}
 		if task.Round > 0 {
 			round = fmt.Sprint(task.Round)
 		}
-		row := line(text(task.ID.String()), strip(*task), style(stateName(task.State)), text(safe(task.Title)), task.Seat, round, faint(age(m.now.Sub(since))))
+		row := line(text(task.ID.String()), strip(*task), style(state), faint(family(task))+text(safe(task.Title)), task.Seat, round, faint(age(m.now.Sub(since))))
 		rows = append(rows, mark(row, width, from+i == q.at, m.focus == q))
 	}
 	return title, rows
 }
 
+// family says how a task stands to others.
+func family(task *rig.Summary) string {
+	switch {
+	case len(task.Children) > 0:
+		return rig.Count(len(task.Children), "part") + ": "
+	case task.Parent != 0:
+		return task.Parent.String() + "/ "
+	}
+	return ""
+}
+
 func stateName(state rig.State) string { return strings.ReplaceAll(string(state), "_", " ") }
 
 func stateStyle(state rig.State) paint {
-	if state == rig.Landed {
+	if state == rig.Landed || state == rig.Done {
 		return good
 	}
 	return [groups]paint{urgent, success, active, plain, faint}[groupOf(state)]
@@ -269,12 +290,14 @@ func strip(task rig.Summary) string {
 	var out strings.Builder
 	for i, stage := range rig.Stages {
 		switch {
-		case stage == rig.StagePlan:
+		case slices.Contains(task.Skipped, stage):
 			out.WriteString(faint("-"))
-		case i < now || task.State == rig.Landed:
+		case i < now || task.State == rig.Landed || task.State == rig.Done:
 			out.WriteString(good("●"))
 		case i > now:
 			out.WriteString(faint("·"))
+		case task.Held:
+			out.WriteString(remark("="))
 		default:
 			out.WriteString(stateStyle(task.State)([groups]string{"!", "◆", "▶", "○", "x"}[groupOf(task.State)]))
 		}

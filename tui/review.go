@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,6 +34,12 @@ type layoutKey struct {
 
 func (p *reviewPane) feed(m *model) tea.Cmd {
 	want, ok := m.queue.task()
+	// A split task's row does not change with its parts.
+	for _, child := range want.Children {
+		if part := m.queue.tasks[child]; part != nil && part.Updated.After(want.Updated) {
+			want.Updated = part.Updated
+		}
+	}
 	if !ok || p.asking || want.ID == p.asked.ID && want.Updated.Equal(p.asked.Updated) {
 		return nil
 	}
@@ -46,11 +53,6 @@ func (p *reviewPane) feed(m *model) tea.Cmd {
 		}
 		return nil
 	})
-}
-
-func (p *reviewPane) move(_ *model, rows int) tea.Cmd {
-	p.offset = max(p.offset+rows, 0)
-	return nil
 }
 
 func (p *reviewPane) draw(m *model, width, height int) (string, []string) {
@@ -115,35 +117,95 @@ func (r *report) write() []string {
 	if t.State != rig.Cancelled {
 		r.text(urgent("! "), t.Reason, plain)
 	}
-	if len(t.After) > 0 && t.State == rig.Queued {
-		r.add(faint("It starts once " + strings.Trim(fmt.Sprint(t.After), "[]") + " has landed."))
+	r.text("", t.URL, good)
+	if len(t.After) > 0 && !t.State.Finished() {
+		r.text("", "It builds on "+rig.List(t.After)+", and lands after that.", faint)
 	}
-	if t.Candidate != "" {
+	r.writeParts()
+	planFirst := t.Candidate == ""
+	if planFirst {
+		r.writePlan()
+	} else {
+		r.writeCandidate()
+	}
+	r.writeRounds()
+	if r.whole {
+		if !planFirst {
+			r.writePlan()
+		}
+		r.writeTexts()
+	} else if planFirst && t.Plan == nil && t.Text != t.Title {
+		r.text("", t.Text, plain)
+	}
+	return r.rows
+}
+
+func (r *report) writeParts() {
+	if len(r.task.Parts) > 0 {
+		r.section("Parts")
+	}
+	for _, part := range r.task.Parts {
+		r.add(part.ID.String() + " " + strip(part) + " " + safe(part.Title))
+	}
+	r.text(faint("the lead: "), r.task.Conclusion, plain)
+}
+
+func (r *report) writePlan() {
+	plan, debate := r.task.Plan, r.task.Debate
+	if plan == nil {
+		return
+	}
+	r.section("Plan")
+	r.add(faint("plan ") + bold(rig.Short(plan.Hash)) + faint(" by ") + plan.Seat + ", " + string(plan.Status))
+	if !r.whole {
+		debate = debate[max(len(debate)-1, 0):]
+	}
+	for _, review := range debate {
+		r.writeReview(review, r.whole)
+	}
+	r.text("", plan.Text, plain)
+	r.text(faint("files: "), strings.Join(plan.Files, ", "), plain)
+}
+
+func (r *report) writeCandidate() {
+	t := r.task
+	if len(t.Authors) == 0 {
+		r.add(faint("a report on ") + bold(rig.Short(t.Candidate)))
+	} else {
 		r.add(faint("candidate ") + bold(rig.Short(t.Candidate)) + faint(" on ") + rig.Short(t.Base) + faint(" by ") + strings.Join(t.Authors, ", "))
 		if t.Approved != "" && t.Approved != t.Candidate {
 			r.add(faint("the same change as the approved " + rig.Short(t.Approved) + ", rebased"))
 		}
 		r.section("Checks")
 		r.writeChecks()
-		r.section("Review")
-		r.writeReviews()
 	}
-	r.writeRounds()
-	if r.whole || t.Candidate == "" && t.Text != t.Title {
-		r.section("Task")
-		r.text("", t.Text, plain)
-	}
-	if r.whole {
-		for _, note := range t.Notes {
-			r.text(faint("asked: "), note.Question, plain)
-			r.text(faint("you: "), note.Text, plain)
+	for _, point := range t.Remarks() {
+		if !r.whole {
+			point, _, _ = strings.Cut(point, "\n")
 		}
-		if t.Message != "" {
-			r.section("Commit message")
-			r.text("", t.Message, plain)
-		}
+		r.text(remark("• "), point, plain)
 	}
-	return r.rows
+	r.section("Review")
+	r.writeReviews()
+	if t.FollowUp != 0 {
+		r.add("Its defects are queued as " + t.FollowUp.String() + ".")
+	}
+}
+
+func (r *report) writeTexts() {
+	t := r.task
+	r.section("Task")
+	r.text("", t.Text, plain)
+	for _, note := range t.Notes {
+		r.text(faint("asked: "), note.Question, plain)
+		r.text(faint(cmp.Or(note.From, "you")+": "), note.Text, plain)
+	}
+	if t.Message != "" {
+		r.section("Commit message")
+		r.text("", t.Message, plain)
+	}
+	r.add("")
+	r.text("", fmt.Sprintf("%s at level %d. It has taken %s.", t.Template, t.Level, t.Cost()), faint)
 }
 
 func (r *report) writeChecks() {
@@ -183,26 +245,32 @@ func (r *report) writeReviews() {
 	case t.State == rig.Reviewing && t.Seat != "":
 		r.add(active("▶ ") + t.Seat + " is reviewing")
 	case t.State == rig.Reviewing:
-		r.add("○ waiting for a checker")
+		r.add("○ waiting for a reviewer")
 	case r.whole && len(r.rows) == before:
 		r.add(faint("This commit has had no review."))
 	}
 }
 
 func (r *report) writeReview(review rig.Review, evidence bool) {
-	if review.Decision == rig.Approve {
-		r.add(good("✓ ") + review.Seat + good(" approves"))
-	} else {
-		r.add(urgent("✗ ") + review.Seat + bad(" rejects"))
+	verdict := good("✓ ") + review.Seat + good(" approves")
+	if review.Decision == rig.Reject {
+		verdict = urgent("✗ ") + review.Seat + bad(" rejects")
 	}
+	if review.Cross {
+		verdict += faint(" in the cross-review")
+	}
+	r.add(verdict)
 	r.text("  ", review.Summary, plain)
 	for _, f := range review.Findings {
 		first := len(r.rows)
-		r.text("  ", string(f.Kind)+" "+strings.TrimSpace(f.Place()+" "+f.Text), plain)
+		r.text("  ", string(f.Kind)+" "+strings.TrimSpace(f.Place()+" "+f.Text)+" ("+f.ID+")", plain)
 		r.rows[first] = strings.Replace(r.rows[first], string(f.Kind), findingLabel(f), 1)
 		if evidence {
 			r.text("    ", f.Evidence, faint)
 		}
+	}
+	for _, ruling := range review.Rulings {
+		r.text("  ", fmt.Sprintf("%s: %s. %s", ruling.ID, ruling.Ruling, ruling.Reason), faint)
 	}
 	if evidence {
 		r.text(faint("  to verify: "), review.HowToVerify, plain)

@@ -26,7 +26,7 @@ func newScreen(from api.Screen) screen {
 	for _, row := range from.Rows {
 		var out strings.Builder
 		empty, drawn := true, uv.Style{}
-		for row != "" {
+		for row = even(row); row != ""; {
 			text, width, n, _ := ansi.DecodeSequence(row, ansi.NormalState, parser)
 			row = row[max(n, 1):]
 			if text == "\t" {

@@ -64,7 +64,7 @@ func (p *seatsPane) rowsEach(width, height int) int {
 	return 1
 }
 
-func (p *seatsPane) click(m *model, row int) {
+func (p *seatsPane) click(m *model, _, row int) {
 	if row < len(p.drawn) && p.drawn[row] < len(p.all) {
 		p.pinned = p.all[p.drawn[row]].Seat
 		m.show(&m.output, false)

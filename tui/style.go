@@ -40,15 +40,25 @@ var (
 
 const tabStop = "    "
 
+// even takes the joiners, selectors and skin tones out of emoji. Terminals disagree on how wide those make them.
+func even(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\u200D' || r == '\uFE0F' || r >= '\U0001F3FB' && r <= '\U0001F3FF' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
 // safe makes one line of text from a person or an agent fit to draw.
 func safe(text string) string {
-	return strings.NewReplacer("\n", " ", "\t", tabStop).Replace(rig.Harmless(text))
+	return strings.NewReplacer("\n", " ", "\t", tabStop).Replace(even(rig.Harmless(text)))
 }
 
 // wrap is safe for text of many lines, folded to width.
 func wrap(text string, width int) []string {
 	text = strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\r\n", "\n")
-	return strings.Split(lipgloss.Wrap(strings.ReplaceAll(rig.Harmless(text), "\t", tabStop), max(width, 8), ""), "\n")
+	return strings.Split(lipgloss.Wrap(strings.ReplaceAll(even(rig.Harmless(text)), "\t", tabStop), max(width, 8), ""), "\n")
 }
 
 // block is wrap with a prefix on the first row, the others lined up under it.

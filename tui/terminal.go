@@ -24,6 +24,10 @@ type terminal struct {
 	seat   string
 	client *exec.Cmd
 	pty    *os.File
+	// early holds what was typed before the client first drew; ended says why there is no client any more.
+	early []tea.Msg
+	live  bool
+	ended string
 	// drawing is set while the model has yet to be told of new output.
 	drawing atomic.Bool
 
@@ -31,23 +35,26 @@ type terminal struct {
 	emulator *vt.Emulator
 }
 
+// typeInto takes the keyboard at once, so that nothing typed while it connects is taken for a command.
 func (m *model) typeInto(seat string) tea.Cmd {
+	m.seats.pinned = seat
+	m.show(&m.output, true)
+	// On a small screen a program needs all the room that there is.
+	m.zoomed = m.zoomed || m.width < wideScreen
+	t := &terminal{seat: seat, emulator: vt.NewEmulator(m.tabBox().inner())}
+	m.terminal = t
 	return call(m, api.Locate, seat, func(m *model, session api.Session, err error) tea.Cmd {
+		if m.terminal != t {
+			return nil
+		}
+		if err == nil {
+			t.client = m.Embed(session)
+			t.pty, err = pty.StartWithSize(t.client, size(m.tabBox().inner()))
+		}
 		if err != nil {
-			return m.tell("", err)
+			t.ended = err.Error()
+			return nil
 		}
-		client := m.Embed(session)
-		m.terminal.close()
-		m.seats.pinned = seat
-		m.show(&m.output, true)
-		// On a small screen a program needs all the room that there is.
-		m.zoomed = m.zoomed || m.width < wideScreen
-		width, height := m.tabBox().inner()
-		t := &terminal{seat: seat, client: client, emulator: vt.NewEmulator(width, height)}
-		if t.pty, err = pty.StartWithSize(client, size(width, height)); err != nil {
-			return m.tell("", err)
-		}
-		m.terminal = t
 		go func() { _, _ = io.Copy(t.pty, t.emulator) }() // keys, and the emulator's replies
 		return func() tea.Msg { return t.pump(m.send) }
 	})
@@ -69,8 +76,13 @@ func (t *terminal) pump(send func(tea.Msg)) tea.Msg {
 		_, _ = t.emulator.Write(buffer[:n]) // it takes any bytes
 		t.mu.Unlock()
 		if !t.drawing.Swap(true) {
-			go send(change(func(*model) tea.Cmd {
+			go send(change(func(m *model) tea.Cmd {
 				t.drawing.Store(false)
+				early := t.early
+				t.early, t.live = nil, true
+				for _, msg := range early {
+					t.input(m, msg)
+				}
 				return nil
 			}))
 		}
@@ -80,10 +92,8 @@ func (t *terminal) pump(send func(tea.Msg)) tea.Msg {
 	if keys, ok := t.emulator.InputPipe().(io.Closer); ok {
 		_ = keys.Close()
 	}
-	return change(func(m *model) tea.Cmd {
-		if m.terminal == t {
-			m.leaveTerminal()
-		}
+	return change(func(*model) tea.Cmd {
+		t.ended = "The connection to " + t.seat + " has ended."
 		return nil
 	})
 }
@@ -95,14 +105,18 @@ func (m *model) leaveTerminal() {
 
 // close ends the client, which leaves the seat as it is.
 func (t *terminal) close() {
-	if t != nil {
+	if t != nil && t.pty != nil {
 		_ = t.client.Process.Kill()
 	}
 }
 
 func (t *terminal) input(m *model, msg tea.Msg) tea.Cmd {
-	if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == leaveKey {
+	if key, ok := msg.(tea.KeyPressMsg); ok && (key.String() == leaveKey || key.String() == "esc" && t.ended != "") {
 		m.leaveTerminal()
+		return nil
+	}
+	if !t.live || t.ended != "" {
+		t.early = append(t.early, msg)
 		return nil
 	}
 	b := m.tabBox()
@@ -136,13 +150,16 @@ func (t *terminal) input(m *model, msg tea.Msg) tea.Cmd {
 func (t *terminal) resize(width, height int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.emulator.Width() != width || t.emulator.Height() != height {
+	if t.pty != nil && (t.emulator.Width() != width || t.emulator.Height() != height) {
 		t.emulator.Resize(width, height)
 		_ = pty.Setsize(t.pty, size(width, height)) // it fails only for a client that has ended
 	}
 }
 
-func (t *terminal) rows() []string {
+func (t *terminal) rows(width int) []string {
+	if t.ended != "" {
+		return hint(t.ended+" Press esc to go back.", width)
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return newScreen(api.Screen{Rows: strings.Split(t.emulator.Render(), "\n")}).rows
@@ -151,7 +168,7 @@ func (t *terminal) rows() []string {
 func (t *terminal) cursor(x, y int) *tea.Cursor {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.emulator.CursorHidden() {
+	if t.emulator.CursorHidden() || t.ended != "" {
 		return nil
 	}
 	at := t.emulator.CursorPosition()

@@ -65,9 +65,9 @@ func (p *timelinePane) draw(m *model, width, height int) (string, []string) {
 
 func entryStyle(kind string) paint {
 	switch {
-	case slices.Contains([]string{"landed", "ready", "approved", "check_passed"}, kind):
+	case slices.Contains([]string{"landed", "done", "ready", "approved", "check_passed", "plan_locked"}, kind):
 		return good
-	case slices.Contains([]string{"needs_you", "rejected", "check_failed", "hook_failed", "error", "exited", "input", "login", "limit"}, kind):
+	case slices.Contains([]string{"needs_you", "forced", "incomplete", "rejected", "check_failed", "hook_failed", "error", "exited", "input", "login", "limit"}, kind):
 		return bad
 	}
 	return plain

@@ -53,7 +53,8 @@ func filled(t *rapid.T) *model {
 	task, _ := m.queue.task()
 	finding := rig.Finding{Kind: rig.Defect, File: "a.go", Line: 1, Text: text(), Evidence: text()}
 	m.review.cache, m.review.task = map[layoutKey][]string{}, api.TaskInfo{
-		Summary: task, Text: text(), Reason: text(), Message: text(), Versions: []rig.Version{{Candidate: "old"}, {Candidate: "new"}},
+		Summary: task, Plan: &rig.Plan{Text: text(), Files: []string{text()}}, Proof: text(), Conclusion: text(), URL: text(), Authors: []string{"a"},
+		Parts: []rig.Summary{{Title: text()}}, Text: text(), Reason: text(), Message: text(), Versions: []rig.Version{{Candidate: "old"}, {Candidate: "new"}},
 		Checks:  []rig.Check{{Command: text(), Candidate: "new", Log: text()}, {Command: text(), Candidate: "old"}},
 		Reviews: []rig.Review{{Candidate: "new", Summary: text(), Findings: []rig.Finding{finding, {File: text(), Text: text()}}}},
 	}
@@ -64,7 +65,7 @@ func filled(t *rapid.T) *model {
 }
 
 func TestNoTextOrSizeBreaksABoxOrReachesTheTerminal(t *testing.T) {
-	keys := strings.Fields("1 2 3 4 5 T z ? j k G g tab esc n a c x L l ] f / enter")
+	keys := strings.Fields("1 2 3 4 5 6 F T z ? j k G g tab esc n a c x L l ] f / enter")
 	rapid.Check(t, func(t *rapid.T) {
 		m := filled(t)
 		for range 12 {
@@ -79,7 +80,7 @@ func TestNoTextOrSizeBreaksABoxOrReachesTheTerminal(t *testing.T) {
 			if rapid.Bool().Draw(t, "click") {
 				m.input(tea.MouseClickMsg{X: rapid.IntRange(0, m.width-1).Draw(t, "x"), Y: rapid.IntRange(0, m.height-1).Draw(t, "y")})
 			}
-			m.dialog = nil
+			m.dialog, m.terminal = nil, nil
 			m.press(rapid.SampledFrom(keys).Draw(t, "key"))
 		}
 	})

@@ -76,7 +76,7 @@ func TestNoOutputOrSizeBreaksABoxAndAFloodFreezesNothing(t *testing.T) {
 	t.Parallel()
 	u := user.New(t)
 	u.Up(`seats:
-  odd: {role: none, harness: script, command: 'for i in $(seq 60); do printf "\033[41m界🙂e\314\201%0${i}d界界界界界界界界界界界界界界界界\n"; done; echo end; exec sleep 1000'}
+  odd: {role: none, harness: script, command: 'for i in $(seq 60); do printf "\033[41m界🙂👨‍👩‍👧❤️👍🏽e\314\201%0${i}d界界界界界界界界界界界界界界界界\n"; done; echo end; exec sleep 1000'}
   flood: {role: none, harness: script, command: 'read -r _ < "$HOME/go"; exec seq 1 100000000000'}
 `)
 	start := u.Fifo("go")
@@ -137,9 +137,14 @@ func TestTheSharedDashboardTakesTwoViewersAndOutlivesTheDaemon(t *testing.T) {
 	inside.press("C-q")
 	inside.see("Queue")
 
-	outside.press("C-b", "d")
+	// Within one second, which is all that tmux's formats can tell apart.
+	inside.press("5")
+	outside.see("Team of")
+	outside.press("q")
 	outside.see("detached")
-	inside.press("q")
+	inside.press("1")
+	inside.see("one$")
+	inside.press("C-b", "d")
 	inside.see("my own work")
 	outside.press("Enter")
 	outside.see("Queue")
