@@ -83,6 +83,11 @@ func (c checkout) restore(ctx context.Context, l listing, head, files string) er
 	if err := c.moveSubmodules(ctx, l, files); err != nil {
 		return err
 	}
+	// One process for both steps below. Whatever it stumbles on, they mend or report.
+	if now := hashIn(c.admin, "HEAD"); now != "" && now != head && head == files &&
+		c.run(ctx, "checkout", "--quiet", "--force", "--detach", head+"^{commit}", "--") == nil {
+		return nil
+	}
 	if readLine(c.admin, "HEAD") != head {
 		if err := c.updateRef(ctx, "--no-deref", "HEAD", head+"^{commit}"); err != nil {
 			return err
@@ -93,6 +98,11 @@ func (c checkout) restore(ctx context.Context, l listing, head, files string) er
 
 // clean removes all that is not tracked, ignored or in keep.
 func (c checkout) clean(ctx context.Context, keep pathSet) error {
+	// Most often there is nothing to remove, not even an empty folder.
+	strays, err := c.list(ctx, "ls-files", "-z", "--others", "--exclude-standard", "--directory")
+	if !slices.ContainsFunc(strays, func(name string) bool { return !keep.covers(strings.TrimSuffix(name, "/")) }) {
+		return err
+	}
 	args := []string{"clean", "-d", "--force", "--quiet"}
 	for _, name := range keep.roots() {
 		args = append(args, "--exclude=/"+patternQuoter.Replace(name))

@@ -23,6 +23,9 @@ func (w *Worktree) Commit(ctx context.Context, base, tree, message string, timeo
 		return "", refused("The commit message is empty. Submit again with a message that says what changed and why.")
 	}
 	timeout = cmp.Or(timeout, defaultTimeout)
+	if commit, err := w.commitDirectly(ctx, base, tree, message); commit != "" || err != nil {
+		return commit, err
+	}
 	c, err := w.stage(ctx, base, tree)
 	if err != nil {
 		return "", err
@@ -61,6 +64,47 @@ func (w *Worktree) Commit(ctx context.Context, base, tree, message string, timeo
 	return commit, err
 }
 
+// commitDirectly makes the commit that `git commit` would, without laying out its files.
+// It returns "" if a recipe, a hook or signing has a part in it, or if git objects: `git commit` then says why.
+func (w *Worktree) commitDirectly(ctx context.Context, base, tree, message string) (string, error) {
+	// Work that breaks the recipe has to fail here, even in a rig with no checks.
+	if err := revisions(base, tree); err != nil || len(w.recipe.Setup)+len(w.recipe.Copy) > 0 {
+		return "", err
+	}
+	if _, err := w.ensure(ctx, base); err != nil {
+		return "", err
+	}
+	// Asked in the worktree, since settings can depend on the place.
+	user := porcelain(w.repo.env, w.dir)
+	settings, err := user.settings(ctx, `^(core\.hookspath$|hook\.|commit\.gpgsign$)`)
+	if settings["commit.gpgsign"] == "false" {
+		delete(settings, "commit.gpgsign")
+	}
+	if err != nil || len(settings) > 0 || w.repo.hasCommitHook() {
+		return "", err
+	}
+	commit, _ := user.input(tidy(message)).line(ctx, "commit-tree", "-p", base+"^{commit}", tree+"^{tree}")
+	return commit, ctx.Err()
+}
+
+// tidy is git's --cleanup=whitespace: no space ends a line, and blank lines only part paragraphs.
+func tidy(message string) string {
+	var text strings.Builder
+	gap := false
+	for line := range strings.Lines(message) {
+		if line = strings.TrimRight(line, " \t\r\n"); line == "" {
+			gap = text.Len() > 0
+			continue
+		}
+		if gap {
+			text.WriteString("\n")
+		}
+		text.WriteString(line + "\n")
+		gap = false
+	}
+	return text.String()
+}
+
 func (g git) commit(ctx context.Context, timeout time.Duration, args ...string) error {
 	result, err := g.job(ctx, timeout, append([]string{"commit", "--quiet", "--allow-empty", "--cleanup=whitespace"}, args...)...)
 	log := strings.TrimSpace(result.Log)
@@ -90,27 +134,4 @@ func (c checkout) committed(ctx context.Context, base, tree string) (commit stri
 		return "", false, &HookError{Log: "The hooks undid every change, which leaves nothing to commit."}
 	}
 	return commit, got != wanted, nil
-}
-
-// Replay applies candidate's own change onto another commit, and returns the resulting
-// tree. The paths in conflicts are in it as git left them, with markers where it can.
-func (w *Worktree) Replay(ctx context.Context, candidate, onto string) (tree string, conflicts []string, err error) {
-	if err := revisions(candidate); err != nil {
-		return "", nil, err
-	}
-	c, err := w.reset(ctx, onto, onto)
-	if err != nil {
-		return "", nil, err
-	}
-	// The strategy is named because the user's default could be "ours", which drops the change.
-	if failure := c.asRig().run(ctx, "cherry-pick", "--no-commit", "--strategy=ort", candidate); failure != nil {
-		if conflicts, err = c.list(ctx, "diff-files", "--name-only", "-z", "--diff-filter=U"); len(conflicts) == 0 {
-			return "", nil, cmp.Or(err, failure)
-		}
-		if err := c.onPaths(ctx, literal(conflicts...), "add", "--all", "--force", "--sparse"); err != nil {
-			return "", nil, err
-		}
-	}
-	tree, err = c.line(ctx, "write-tree")
-	return tree, conflicts, err
 }

@@ -116,6 +116,42 @@ func TestReplay(t *testing.T) {
 	f.equal(f.changes(tree), "M a\nM b\nA new\nA other")
 }
 
+func TestReplayNeedsFilesOnlyWhereTheChangesMeet(t *testing.T) {
+	for name, c := range map[string]struct{ mine, theirs, changes, conflicts string }{
+		"apart":           {"echo two >a; touch d/new", "echo more >>d/n", "M a\nM d/n\nA d/new", "[]"},
+		"one file":        {"echo more >>d/n", "seq 0 20 >d/n", "M d/n", "[]"},
+		"file renamed":    {"echo two >a", "mv a b", "D a\nA b", "[]"},
+		"folder renamed":  {"touch d/new", "mv d e", "D d/n\nA e/n\nA e/new", "[e/new]"},
+		"renamed twice":   {"mv a b", "mv a c", "D a\nA b\nA c", "[a b c]"},
+		"file and folder": {"touch x", "mkdir x; touch x/y", "", "[x~"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, "mkdir d; seq 20 >d/n")
+			check := f.seat("check", Recipe{})
+			tree, conflicts, err := check.Replay(f.Context(), f.candidate(f.base, c.mine), f.candidate(f.base, c.theirs))
+			f.ok(err)
+			f.mentions(fmt.Sprint(conflicts), c.conflicts)
+			f.mentions(f.changes(tree), c.changes)
+			f.equal(check.sh("git rev-parse HEAD") == f.base, name == "apart")
+		})
+	}
+}
+
+func TestCommitWithoutHooksIsTheSameCommit(t *testing.T) {
+	f := newFixture(t, "")
+	f.repo = f.open(f.top, "GIT_AUTHOR_DATE=@1700000000 +0100", "GIT_COMMITTER_DATE=@1700000000 +0100")
+	next, check := f.candidate(f.base, "touch b"), f.seat("check", Recipe{})
+	const message = "\n \n --amend é \t\r\n\n\n\n# kept\v\n\tend\n\n "
+	direct, err := check.Commit(f.Context(), f.base, next, message, time.Minute)
+	f.ok(err)
+	f.equal(exists(check.Dir(), "b"), false)
+	f.user("program .git/hooks/pre-commit true")
+	hooked, err := check.Commit(f.Context(), f.base, next, message, time.Minute)
+	f.ok(err)
+	f.equal(exists(check.Dir(), "b"), true)
+	f.equal(direct, hooked)
+}
+
 // BenchmarkSubmit takes one edit from an owner's worktree to a reviewer's.
 func BenchmarkSubmit(b *testing.B) {
 	f, ctx := newRepository(b, ""), b.Context()

@@ -11,6 +11,14 @@ import (
 // hookLists are the files from which hook managers learn what to run.
 var hookLists = []string{".pre-commit-config.yaml", "lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", ".lefthook"}
 
+// commitHooks are those that `git commit` runs.
+var commitHooks = []string{"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "post-index-change", "reference-transaction"}
+
+// hasCommitHook looks in git's default folder for hooks.
+func (r *Repo) hasCommitHook() bool {
+	return slices.ContainsFunc(commitHooks, func(name string) bool { return exists(r.loc.Common, "hooks/"+name) })
+}
+
 // baseHooks arranges for the hooks of base to run, whatever the staged candidate does to them.
 // It returns the git to commit with, and the files that now differ from the index on purpose.
 func (w *Worktree) baseHooks(ctx context.Context, c checkout, base string) (git, guard, error) {

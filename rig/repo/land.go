@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,10 +86,8 @@ func (r *Repo) advance(ctx context.Context, branch, base, candidate string) erro
 		return err
 	}
 	// merge has no compare-and-swap, so look again at the last moment.
-	if now, err := plumbing(r.env, dir).line(ctx, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD"); err != nil {
-		return err
-	} else if now != base+"\n"+ref {
-		return ErrMoved
+	if still, err := r.standsAt(ctx, dir, ref, base); !still {
+		return cmp.Or(err, ErrMoved)
 	}
 	return r.merge(ctx, dir, branch, candidate)
 }

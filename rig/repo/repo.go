@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"rig/proc"
@@ -27,6 +28,8 @@ type Repo struct {
 	env       proc.Env // what checks, setup and hooks get
 	git       git      // plumbing in the user's checkout
 	landLimit time.Duration
+	branches  sync.Map // the names that git has confirmed to be branches
+	keepers   sync.Map // the ref that SetRef last pointed at a commit, which may have moved since
 }
 
 // Open returns a handle on the repository, without touching it.
@@ -71,21 +74,6 @@ func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
 	return strings.TrimPrefix(ref, "refs/heads/"), err
 }
 
-// Tip returns the commit that a branch points at.
-func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
-	// Unlike rev-parse, this reads neither "main~1" nor a tag as a branch.
-	out, err := r.git.out(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads/"+branch)
-	if err != nil {
-		return "", err
-	}
-	for line := range strings.Lines(out) {
-		if hash, ref, _ := strings.Cut(line, " "); ref == "refs/heads/"+branch+"\n" {
-			return hash, nil
-		}
-	}
-	return "", fmt.Errorf("this repository has no branch %q: create it, or set `branch:` in rig.yaml to one that exists", branch)
-}
-
 // Dirty reports whether the user's checkout has uncommitted edits. An untracked rig.yaml is not one.
 func (r *Repo) Dirty(ctx context.Context) (bool, error) {
 	out, err := r.git.out(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
@@ -94,6 +82,7 @@ func (r *Repo) Dirty(ctx context.Context) (bool, error) {
 
 // SetRef points a ref, given in full, at a commit. Its reflog keeps what it held before.
 func (r *Repo) SetRef(ctx context.Context, ref, commit string) error {
+	r.keepers.Store(commit, ref)
 	return r.git.setRef(ctx, ref, commit)
 }
 

@@ -113,9 +113,7 @@ func (w *Worktree) SaveIfChanged(ctx context.Context, since, ref string) (bool, 
 		return false, err
 	}
 	if same && s.head != "" {
-		// Asked in the user's checkout, where the refs that are private to this worktree do not count.
-		stranded, err := w.repo.git.out(ctx, "rev-list", "--max-count=1", s.head, "--not", "--glob=refs/*", "--")
-		if stranded == "" {
+		if safe, err := w.repo.reachable(ctx, s.head); safe || err != nil {
 			return false, err
 		}
 	}
@@ -135,7 +133,7 @@ func (w *Worktree) state(ctx context.Context) (state, error) {
 	if err != nil {
 		return state{}, err
 	}
-	head, born, err := c.resolve(ctx, "HEAD")
+	head, born, err := c.head(ctx)
 	base := head
 	if err == nil && !born {
 		base, err = c.line(ctx, "mktree")

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"sync"
@@ -101,5 +102,32 @@ func TestVerifyFindsRewritesFromAClone(t *testing.T) {
 			f.equal(f.standings(clone, ""), c.want)
 			f.equal(f.standings(clone, "trunk~..trunk"), strings.Fields(c.want)[0])
 		})
+	}
+}
+
+// BenchmarkVerify reads a history of 100,000 commits, each with a note.
+func BenchmarkVerify(b *testing.B) {
+	const commits = 100_000
+	f := newRepository(b, "")
+	load := func(stream string) { f.ok(f.repo.git.input(stream).run(b.Context(), "fast-import", "--quiet")) }
+	const header = "commit %s\ncommitter Ann <ann@example.com> %d +0000\ndata 4\nwork\n"
+	var history, notes strings.Builder
+	for n := range commits {
+		fmt.Fprintf(&history, header, "refs/heads/long", n)
+	}
+	load(history.String())
+	all, err := f.repo.identities(b.Context(), "long")
+	f.ok(err)
+	fmt.Fprintf(&notes, header, NotesRef, 0)
+	for _, commit := range all {
+		record := approved()
+		record.Format, record.Commit = recordFormat, commit
+		text, err := json.Marshal(record)
+		f.ok(err)
+		fmt.Fprintf(&notes, "M 644 inline %s/%s/%s\ndata %d\n%s\n", commit.Hash[:2], commit.Hash[2:4], commit.Hash[4:], len(text), text)
+	}
+	load(notes.String())
+	for b.Loop() {
+		f.equal(strings.Count(f.standings(f.repo, "long"), "verified"), commits)
 	}
 }
