@@ -34,7 +34,10 @@ func (p *diffPane) notes(m *model) map[int][]note {
 				if !exact {
 					text = strings.TrimSpace(f.Place() + " " + text)
 				}
-				notes[at] = append(notes[at], note{findingLabel(f), text + " (" + review.Seat + ")"})
+				// A cross-review repeats the findings that its reviewer stands by.
+				if n := (note{findingLabel(f), text + " (" + review.Seat + ")"}); !slices.Contains(notes[at], n) {
+					notes[at] = append(notes[at], n)
+				}
 			}
 		}
 	}

@@ -22,16 +22,21 @@ func openStats(m *model) tea.Cmd {
 	return call(m, api.Stats, api.None{}, func(m *model, pairings []rig.Pairing, err error) tea.Cmd {
 		var text strings.Builder
 		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+		fmt.Fprint(table, "\t"+strings.Join(strings.Fields(rig.PairingHeader)[2:], "\t"))
 		for _, pairing := range pairings {
-			// One fact on each row, since the whole of a pairing is wider than most screens.
-			row := pairing.Row()
-			fmt.Fprintf(table, "\n %s reviewed by %s\n", row[0], row[1])
-			for i, name := range strings.Fields(strings.ToLower(rig.PairingHeader))[2:] {
-				fmt.Fprintf(table, "   %s\t%v\n", strings.ReplaceAll(name, "-", " "), row[i+2])
+			fmt.Fprintln(table)
+			for _, figure := range pairing.Row()[2:] {
+				fmt.Fprint(table, "\t", figure)
 			}
 		}
 		_ = table.Flush()
-		m.stats.rows = strings.Split(strings.TrimRight(text.String(), "\n"), "\n")[min(len(pairings), 1):]
+		// The names get a row of their own, since the whole of a pairing is wider than most screens.
+		figures := strings.Split(text.String(), "\n")
+		m.stats.rows = []string{" " + faint(figures[0])}
+		for i, pairing := range pairings {
+			names := pairing.Row()
+			m.stats.rows = append(m.stats.rows, bold(fmt.Sprintf(" %s reviewed by %s", names[0], names[1])), " "+figures[i+1])
+		}
 		return m.tell("", err)
 	})
 }

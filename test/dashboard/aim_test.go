@@ -66,7 +66,7 @@ func TestAPlanIsReadAndConfirmedAndAnEscalatedTaskIsForced(t *testing.T) {
 	w.see("not in the plan: b.txt", "in the cross-review")
 	w.picture("escalated-120x40", 120, 40)
 	w.press("6")
-	w.see("owner (script) reviewed by checker (script)", "first pass")
+	w.see("owner (script) reviewed by checker (script)", "FIRST-PASS")
 	w.picture("stats-120x40", 120, 40)
 	w.press("Escape")
 	w.see("━ Queue")
