@@ -18,6 +18,10 @@ const (
 	SocketVar = "RIG_SOCKET"
 )
 
+// ReadyTool is a tool that `rig seat mcp` answers with nothing, and does not list. A harness
+// calls it from a hook, so as to hold a prompt until it has taken in the real tools.
+const ReadyTool = "ready"
+
 // Adapter is one kind of harness.
 type Adapter interface {
 	Contract() Contract
@@ -43,6 +47,11 @@ type Launch struct {
 	// Probe asks for the slower start-up checks, such as the login.
 	Probe bool
 	Memo  Memo
+}
+
+// Reviews reports whether the seat rules on others' work, so that nothing may sway it or widen its reach.
+func (l Launch) Reviews() bool {
+	return l.Seat.Role == rig.RoleChecker || l.Seat.Role == rig.RolePlanner
 }
 
 // MCPArgs are the arguments with which Self serves this seat's tools.
