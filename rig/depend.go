@@ -22,6 +22,16 @@ func (find Lookup) Needs(t *Task) (needs []*Task) {
 	return needs
 }
 
+// remaining lists those of them that have not been cancelled.
+func (find Lookup) remaining(t *Task) (ids []TaskID) {
+	for _, other := range find.Needs(t) {
+		if other.State != Cancelled {
+			ids = append(ids, other.ID)
+		}
+	}
+	return ids
+}
+
 // reaches reports whether t builds on the task id, directly or not.
 func (find Lookup) reaches(t *Task, id TaskID, seen map[TaskID]bool) bool {
 	return slices.ContainsFunc(find.Needs(t), func(other *Task) bool {
@@ -94,7 +104,8 @@ func (find Lookup) holdUp(t *Task) (text string, cancelled TaskID) {
 	}
 	for _, other := range others {
 		switch {
-		case other.State == NeedsYou:
+		// One that only cannot land yet is still good to build on.
+		case other.State == NeedsYou, other.State == Ready && other.Hold != nil && (len(t.Children) > 0 || t.resting()):
 			return fmt.Sprintf("Held: it waits for %s, which needs you.", other.ID), cancelled
 		case other.Held != "":
 			return fmt.Sprintf("Held: it waits for %s, which is held too.", other.ID), cancelled
@@ -122,7 +133,7 @@ func (find Lookup) gather(t *Task) Gathered {
 		return Gathered{State: Cancelled}
 	case t.State == Landing && count[Landing] > 0:
 		return Gathered{State: Landing}
-	case left == count[Ready]:
+	case left == count[Ready], t.State == Ready && left == count[Ready]+count[Landing]:
 		return Gathered{State: Ready}
 	}
 	return Gathered{State: Implementing}

@@ -49,6 +49,8 @@ type Hold struct {
 	Question string `json:"question,omitempty"`
 	// ToOwner says that the task goes on before the gate: with the lead, a planner or an owner.
 	ToOwner bool `json:"to_owner,omitempty"`
+	// After is what the task still comes after, if it goes on without a cancelled one.
+	After []TaskID `json:"after,omitempty"`
 }
 
 // Item is something that cannot go on without the user.

@@ -86,6 +86,9 @@ func (e Checked) apply(s *step) error {
 	case s.Approved() || s.Owner == "":
 		// The owner's work passed or was never at fault: a rebase or the user brought it here.
 		s.Back = &Back{Cause: CauseChecks}
+		if last := len(s.Versions) - 1; last >= 0 && s.Versions[last].Base != s.Base {
+			s.Back.Detail = "What it builds on has moved since it was submitted, and rig has rebased it."
+		}
 		s.toOwner()
 	default:
 		s.sendBack(Back{Cause: CauseChecks}, quoted(failed)+" still fails")

@@ -94,7 +94,7 @@ func (s *step) review() {
 	}
 	earlier, _ := s.EarlierReviews()
 	toRuleOn := len(Findings(first, Defect)) + len(Findings(first, Opinion)) + len(Findings(earlier, Defect))
-	cross := len(missing) == 0 && s.Level == MaxLevel && len(first) > 1 && toRuleOn > 0
+	cross := len(missing) == 0 && s.Level == MaxLevel && !s.Rules.Report && len(first) > 1 && toRuleOn > 0
 	for _, review := range s.Standing(len(s.Versions)) {
 		if seat, _ := s.spec.Seat(review.Seat); cross && !review.Cross && seat.Role == review.Role {
 			missing = append(missing, Slot{review.Role, review.Seat})
@@ -177,15 +177,22 @@ func worst(findings []Finding) (most int) {
 }
 
 // identify gives each finding the id that it has had before, or a new one. The id is what rounds are compared by.
-func (t Task) identify(findings []Finding) []Finding {
+func (t Task) identify(a Assignment, findings []Finding) []Finding {
 	var known []Finding
-	for _, review := range slices.Concat(t.Debate, t.Reviews) {
+	// A reviewer cannot mean an id from a review beside its own, which it has not seen.
+	seen := map[string]bool{}
+	for i, review := range slices.Concat(t.Debate, t.Reviews) {
 		known = append(known, review.Findings...)
+		for _, f := range review.Findings {
+			seen[f.ID] = seen[f.ID] || i < len(t.Debate) || review.Version < len(t.Versions) || a.Cross
+		}
 	}
 	words := func(f Finding) string { return strings.Join(strings.Fields(strings.ToLower(f.Text)), " ") }
 	named := []Finding{}
 	for _, f := range findings {
-		same := slices.IndexFunc(known, func(k Finding) bool { return k.File == f.File && (k.ID == f.ID || words(k) == words(f)) })
+		same := slices.IndexFunc(known, func(k Finding) bool {
+			return k.ID == f.ID && seen[k.ID] && (f.File == k.File || f.File == "") || f.File == k.File && words(k) == words(f)
+		})
 		if same >= 0 && !slices.ContainsFunc(named, func(n Finding) bool { return n.ID == known[same].ID }) {
 			f.ID = known[same].ID
 		}
@@ -228,10 +235,14 @@ func (e Judged) apply(s *step) error {
 	seat, _ := s.spec.Seat(e.Seat)
 	review := Review{
 		Seat: e.Seat, Candidate: subject, Decision: v.Decision, Summary: v.Summary, HowToVerify: v.HowToVerify,
-		Findings: s.identify(v.Findings), Round: s.Round, Time: s.now,
+		Findings: s.identify(a, v.Findings), Round: s.Round, Time: s.now,
 		Slot: a.Taker(), Harness: seat.Harness, Version: len(s.Versions), Cross: a.Cross, Rulings: v.Rulings,
 	}
-	s.log(map[Decision]string{Approve: "approved", Reject: "rejected"}[v.Decision], e.Seat, "%s: %s", Short(subject), Title(v.Summary))
+	did := map[Decision]string{Approve: "approved", Reject: "rejected"}[v.Decision]
+	if s.Rules.Report {
+		did = "reported"
+	}
+	s.log(did, e.Seat, "%s: %s", Short(subject), Title(v.Summary))
 	if a.Kind == KindPlanReview {
 		s.debate(review)
 	} else if s.Reviews = append(s.Reviews, review); len(s.Open) == 0 {

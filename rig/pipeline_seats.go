@@ -178,8 +178,7 @@ func (e Unseated) apply(s *step) error {
 // Stranded says that a waiting assignment, or with none an approved task, cannot go on as things stand.
 type Stranded struct {
 	Assignment int
-	Need       Need
-	Text       string
+	Hold       Hold
 }
 
 func (e Stranded) apply(s *step) error {
@@ -191,6 +190,7 @@ func (e Stranded) apply(s *step) error {
 		s.passOn("The rig has no lead any more.")
 		return nil
 	}
-	s.hold(Hold{Need: e.Need, Text: e.Text, ToOwner: s.withOwner()})
+	e.Hold.ToOwner = s.withOwner()
+	s.hold(e.Hold)
 	return nil
 }

@@ -27,10 +27,15 @@ type LandRequested struct {
 }
 
 func (e LandRequested) apply(s *step) error {
-	escalated := s.State == NeedsYou && s.Candidate != "" && !s.Submitted && !s.Rules.Report
+	escalated := s.State == NeedsYou && s.Candidate != "" && !s.Submitted
 	reviewed := s.Approval != nil && Names(e.Candidate, s.Approval.Reviewed)
 	switch {
-	case escalated && !e.Force:
+	case s.Rules.Report:
+		return fmt.Errorf("%s ends in a report, so it has nothing to land. See `rig report %[1]s`.", s.ID)
+	case len(s.Children) > 0 && e.Candidate != "":
+		return fmt.Errorf("%s has been split and has no commit of its own, so nothing was landed. Leave out --candidate, or land its parts one by one.", s.ID)
+	// An approved task that only an error has stopped needs no override.
+	case escalated && !e.Force && (s.Hold.Need != NeedError || !s.Approved() || !s.passed(s.spec.Checks)):
 		return fmt.Errorf("%s is %s, not ready, so nothing was landed. See `rig show %[1]s`; only `rig land %[1]s --force` lands it as it is.", s.ID, s.State)
 	case !escalated && s.State != Ready && s.State != Landing && s.State != Landed && s.URL == "":
 		return fmt.Errorf("%s is %s, not ready, so nothing was landed. See `rig show %[1]s`, or wait with `rig wait %[1]s`.", s.ID, s.State)
@@ -44,7 +49,7 @@ func (e LandRequested) apply(s *step) error {
 	case s.State != Ready:
 		return ErrStale
 	}
-	s.State, s.Hold = Landing, nil
+	s.State, s.Hold, s.Held = Landing, nil, ""
 	return nil
 }
 
@@ -113,7 +118,7 @@ func (e Answered) apply(s *step) error {
 	case NeedLanding:
 		return fmt.Errorf("%s waits for your checkout, not for an answer. Clear the way, then run `rig land %[1]s`.", s.ID)
 	case NeedDependency:
-		s.After, s.Onto = nil, ""
+		s.After, s.Onto, s.Unstacked = s.Hold.After, "", s.Base != ""
 	case NeedPlan, NeedConfirm:
 		first, more, _ := strings.Cut(strings.Trim(strings.ToLower(e.Text), ".!"), ", ")
 		if !slices.Contains(assents, first) || more != "" && !slices.Contains(assents, more) {
@@ -145,6 +150,8 @@ func (Retried) apply(s *step) error {
 				s.brief(a)
 			}
 		}
+	case len(s.Children) > 0 && !s.State.Finished():
+		return fmt.Errorf("%s has been split, so retry the part that has stopped. `rig show %[1]s` lists them.", s.ID)
 	default:
 		return fmt.Errorf("%s is %s, so there is nothing to retry. See `rig show %[1]s`.", s.ID, s.State)
 	}

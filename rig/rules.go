@@ -9,7 +9,8 @@ import (
 // Rules is a template: what a kind of task ends in, what rig proves about it, and what
 // each role is told. A task keeps the rules that it was sent with.
 type Rules struct {
-	Level int `json:"level,omitempty"`
+	About string `json:"-"` // what it is for, so that the lead can choose
+	Level int    `json:"level,omitempty"`
 	// Report says that nothing is written: Readers seats read what is there, and the task ends in their findings.
 	Report  bool `json:"report,omitempty"`
 	Readers int  `json:"readers,omitempty"`

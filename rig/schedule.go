@@ -52,6 +52,8 @@ type scheduler struct {
 	moves []Move
 	queue []waiting
 	lane  []*Task // the tasks that could land now
+	// stacking is set once a pass has stacked a task: two such moves, each made blind to the other, could close a cycle.
+	stacking bool
 }
 
 func (s *scheduler) move(t *Task, event Event) { s.moves = append(s.moves, Move{t.ID, event}) }
@@ -102,10 +104,10 @@ func (s *scheduler) consider(t *Task) {
 	stand := func(assignment int) (footing, bool) {
 		f := s.find.footing(t)
 		if cancelled != 0 {
-			s.move(t, Stranded{assignment, NeedDependency, fmt.Sprintf(
-				"Held: it comes after %s, which was cancelled. Retry both, or go on without it: `rig answer %s TEXT`.", cancelled, t.ID)})
-		} else if f.stack != nil {
-			s.moves = append(s.moves, *f.stack)
+			s.move(t, Stranded{assignment, Hold{Need: NeedDependency, After: s.find.remaining(t), Text: fmt.Sprintf(
+				"Held: it comes after %s, which was cancelled. Retry both, or go on without it: `rig answer %s TEXT`.", cancelled, t.ID)}})
+		} else if f.stack != nil && !s.stacking {
+			s.moves, s.stacking = append(s.moves, *f.stack), true
 		}
 		return f, f.firm
 	}
@@ -117,7 +119,8 @@ func (s *scheduler) consider(t *Task) {
 	case len(t.Pending) > 0 && t.Doing(DoRelease):
 		return
 	case (t.State == Ready || t.State == Landing) && t.resting():
-		if f, firm := stand(0); firm && (t.Unstacked || f.onto != "" && f.onto != t.Base) {
+		// Behind a landing that the user has to clear the way for, a rebase can wait for the merge queue's own.
+		if f, firm := stand(0); firm && (t.Unstacked || held == "" && f.onto != "" && f.onto != t.Base) {
 			s.move(t, Restacked{f.onto})
 		} else if cancelled == 0 {
 			s.toLand(t)
@@ -127,9 +130,9 @@ func (s *scheduler) consider(t *Task) {
 		switch {
 		case a.Seat != "":
 		case !slices.ContainsFunc(s.spec.Seats, func(seat Seat) bool { return t.fits(a, seat) }):
-			s.move(t, Stranded{a.ID, NeedSeat, fmt.Sprintf(
+			s.move(t, Stranded{a.ID, Hold{Need: NeedSeat, Text: fmt.Sprintf(
 				"No %s seat can take it (a seat never reviews what it wrote). Add one to rig.yaml, then `rig up` and `rig retry %s`.",
-				cmp.Or(a.Group, string(a.Taker().Role)), t.ID)})
+				cmp.Or(a.Group, string(a.Taker().Role)), t.ID)}})
 		case t.Base != "" || a.Taker().Role == RoleLead:
 			s.queue = append(s.queue, waiting{task: t, Assignment: a})
 		default:

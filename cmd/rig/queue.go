@@ -25,7 +25,7 @@ func (a *app) queueListCommand() *cobra.Command {
 			return report(a, a.showQueue)(call(cmd.Context(), a, api.Tasks, params))
 		},
 	}
-	cmd.Flags().BoolVarP(&params.All, "all", "a", false, "include landed and cancelled tasks")
+	cmd.Flags().BoolVarP(&params.All, "all", "a", false, "include finished tasks")
 	return a.withJSON(cmd)
 }
 

@@ -100,6 +100,9 @@ func reviewLines(reviews []rig.Review) string {
 				fmt.Fprintln(&text, indent(indent("evidence: "+f.Evidence)))
 			}
 		}
+		for _, ruling := range review.Rulings {
+			fmt.Fprintln(&text, indent(strings.TrimSpace(fmt.Sprintf("on %s: %s. %s", ruling.ID, ruling.Ruling, ruling.Reason))))
+		}
 		if review.HowToVerify != "" {
 			fmt.Fprintln(&text, indent("to verify: "+review.HowToVerify))
 		}

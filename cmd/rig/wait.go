@@ -47,5 +47,8 @@ func (a *app) sayOutcome(t api.TaskInfo) {
 	if t.Unchecked {
 		unchecked = " (unchecked)"
 	}
-	a.say("%s", strings.TrimSpace(fmt.Sprintf("%s %s %s%s\n%s", t.ID, t.State, cmp.Or(t.URL, rig.Short(t.Candidate)), unchecked, t.Reason)))
+	a.say("%s", strings.TrimSpace(fmt.Sprintf("%s %s %s%s\n%s", t.ID, t.State, cmp.Or(t.URL, rig.Short(cmp.Or(t.Landed, t.Candidate))), unchecked, t.Reason)))
+	if t.EndsInReport && t.State == rig.Done {
+		a.say("%s and %s; see `rig report %s`.", rig.Count(len(t.Defects), "defect"), rig.Count(len(t.Opinions), "opinion"), t.ID)
+	}
 }

@@ -30,7 +30,7 @@ func (t TaskInfo) Remarks() (remarks []string) {
 		remarks = append(remarks, t.Proof)
 	}
 	for _, dispute := range t.Disputes {
-		remarks = append(remarks, fmt.Sprintf("The owner disputes %s: %s", dispute.ID, dispute.Reason))
+		remarks = append(remarks, fmt.Sprintf("The owner disputed %s: %s", dispute.ID, dispute.Reason))
 	}
 	return remarks
 }
@@ -68,7 +68,11 @@ func (t TaskInfo) Report() string {
 	section("Summary", t.Conclusion)
 	section("Parts", bullets(t.Parts, func(p rig.Summary) string { return fmt.Sprintf("%s, %s: %s", p.ID, p.State, p.Title) }))
 	if t.Plan != nil {
-		head := fmt.Sprintf("`%s`, %s after %s of debate.\n", rig.Short(t.Plan.Hash), t.Plan.Status, rig.Count(len(t.Debate), "round"))
+		debate := "without a debate"
+		if len(t.Debate) > 0 {
+			debate = "after " + rig.Count(len(t.Debate), "round") + " of debate"
+		}
+		head := fmt.Sprintf("`%s`, %s %s.\n", rig.Short(t.Plan.Hash), t.Plan.Status, debate)
 		section("Plan and decisions", head, "> "+strings.ReplaceAll(t.Plan.Text, "\n", "\n> "))
 	}
 	section("Decided on the way", bullets(t.Notes, func(n rig.Note) string {
@@ -81,7 +85,11 @@ func (t TaskInfo) Report() string {
 		return fmt.Sprintf("%s: `%s` (%s)", map[bool]string{true: "passed", false: "FAILED"}[c.Passed], c.Command, time.Duration(c.Millis)*time.Millisecond)
 	}))
 	section("What rig found", bullets(t.Remarks(), func(line string) string { return line }))
-	section("Reviews", bullets(t.Reviews, reviewLine))
+	if t.EndsInReport {
+		section("Readers", bullets(t.Reviews, func(r rig.Review) string { return fmt.Sprintf("%s (%s): %s", r.Seat, r.Harness, r.Summary) }))
+	} else {
+		section("Reviews", bullets(t.Reviews, reviewLine))
+	}
 	section("Defects", bullets(t.Defects, findingLine))
 	section("Open opinions", bullets(t.Opinions, findingLine))
 	hints := slices.DeleteFunc(slices.Clone(t.Reviews), func(r rig.Review) bool { return r.HowToVerify == "" || r.Version != len(t.Versions) })
@@ -97,9 +105,11 @@ func (t TaskInfo) outcome() []string {
 	if len(t.Children) == 0 {
 		lines = append(lines, fmt.Sprintf("Template: %s, at level %d", t.Template, t.Level))
 	}
+	if t.Survey.Files > 0 {
+		lines = append(lines, fmt.Sprintf("Diff: %s, +%d -%d", rig.Count(t.Survey.Files, "file"), t.Survey.Added, t.Survey.Removed))
+	}
 	if len(t.Authors) > 0 {
-		lines = append(lines, "Written by: "+strings.Join(t.Authors, ", "),
-			fmt.Sprintf("Diff: %s, +%d -%d", rig.Count(t.Survey.Files, "file"), t.Survey.Added, t.Survey.Removed), fmt.Sprint("Fix rounds: ", t.Round))
+		lines = append(lines, "Written by: "+strings.Join(t.Authors, ", "), fmt.Sprint("Fix rounds: ", t.Round))
 	}
 	if t.FollowUp != 0 {
 		lines = append(lines, "Its defects are queued as "+t.FollowUp.String())
@@ -122,10 +132,10 @@ func reviewLine(r rig.Review) string {
 	}
 	lines := []string{fmt.Sprintf("Round %d, `%s`, %s (%s)%s: **%s**. %s", r.Round, rig.Short(r.Candidate), r.Seat, r.Harness, stage, r.Decision, r.Summary)}
 	for _, f := range rig.Findings([]rig.Review{r}, rig.Defect) {
-		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintf("- %s %s: %s", f.ID, f.Place(), rig.Title(f.Text))), " "))
+		lines = append(lines, "- "+strings.TrimSpace(f.ID+" "+f.Place())+": "+rig.Title(f.Text))
 	}
 	for _, ruling := range r.Rulings {
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("- %s: %s. %s", ruling.ID, ruling.Ruling, ruling.Reason)))
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("- On %s: %s. %s", ruling.ID, ruling.Ruling, ruling.Reason)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -58,9 +58,11 @@ type TaskInfo struct {
 	Parts      []rig.Summary `json:"parts"`
 	Conclusion string        `json:"conclusion"`
 	FollowUp   rig.TaskID    `json:"follow_up"`
-	URL        string        `json:"url"`
-	Tokens     []rig.Usage   `json:"tokens"`
-	Seconds    float64       `json:"seconds"` // from its sending to its last change
+	// EndsInReport says that its reviews are readings of what is there, and nothing is to land.
+	EndsInReport bool        `json:"ends_in_report"`
+	URL          string      `json:"url"`
+	Tokens       []rig.Usage `json:"tokens"`
+	Seconds      float64     `json:"seconds"` // from its sending to its last change
 }
 
 // Landing says how a request to land the task has ended. It is an error unless the task landed.

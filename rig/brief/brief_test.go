@@ -110,7 +110,7 @@ func TestAProjectChangesAndAddsTemplates(t *testing.T) {
 	if _, rules, err := brief.Template(project, "BUGFIX"); err != nil || rules.Level != 3 || rules.Proof != "" || !strings.Contains(rules.Owner, "root cause") {
 		t.Errorf("the changed template is %+v, %v", rules, err)
 	}
-	if name, rules, err := brief.Template(project, "docs"); err != nil || name != "Docs" || rules.Owner != "Only prose changes." {
+	if name, rules, err := brief.Template(project, "docs"); err != nil || name != "docs" || rules.Owner != "Only prose changes." {
 		t.Errorf("the added template is %s, %+v, %v", name, rules, err)
 	}
 	for name, want := range map[string]string{"bad": `.rig/templates/bad.yaml:2: unknown key "onwer"; did you mean "owner"?`, "bugfx": `Did you mean "bugfix"?`} {

@@ -1,8 +1,9 @@
 package brief
 
 import (
-	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -16,19 +17,37 @@ const (
 	DefaultTemplate = "code"
 	// ProjectTemplates is the folder of a checkout whose files add to the built-in templates, or change them.
 	ProjectTemplates = ".rig/templates"
-	extension        = ".yaml"
+	builtIn          = "templates"
 )
+
+// templateFiles maps each template in a folder to its file.
+func templateFiles(from fs.FS, dir string) map[string]string {
+	found := map[string]string{}
+	entries, _ := fs.ReadDir(from, dir) // most projects have none
+	for _, entry := range entries {
+		name := strings.ToLower(entry.Name())
+		if ext := path.Ext(name); (ext == ".yaml" || ext == ".yml") && name[0] != '.' {
+			found[strings.TrimSuffix(name, ext)] = path.Join(dir, entry.Name())
+		}
+	}
+	return found
+}
 
 // Templates lists the kinds of task.
 func Templates(checkout fs.FS) []string {
-	names, _ := fs.Glob(files, "templates/*"+extension)
-	own, _ := fs.Glob(checkout, ProjectTemplates+"/*"+extension)
-	names = append(names, own...)
-	for i, name := range names {
-		names[i] = strings.TrimSuffix(path.Base(name), extension)
+	all := templateFiles(files, builtIn)
+	maps.Copy(all, templateFiles(checkout, ProjectTemplates))
+	return slices.Sorted(maps.Keys(all))
+}
+
+// Choices describes the templates that the lead can pick for a task, one line each.
+func Choices(checkout fs.FS, task rig.Task) (lines []string) {
+	for _, name := range Templates(checkout) {
+		if _, rules, err := Template(checkout, name); err == nil && (!rules.Research || task.Researched) {
+			lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%s (level %d): %s", name, rules.Level, rules.About), ": "))
+		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lines
 }
 
 // Template finds a kind of task, and returns it under its own name. A project's file changes only the keys that it has.
@@ -44,13 +63,16 @@ func Template(checkout fs.FS, name string) (string, rig.Rules, error) {
 	for _, layer := range []struct {
 		files fs.FS
 		dir   string
-	}{{files, "templates"}, {checkout, ProjectTemplates}} {
-		file := path.Join(layer.dir, names[i]+extension)
+	}{{files, builtIn}, {checkout, ProjectTemplates}} {
+		file, found := templateFiles(layer.files, layer.dir)[names[i]]
+		if !found {
+			continue
+		}
 		data, err := fs.ReadFile(layer.files, file)
 		if err == nil {
 			rules, err = spec.Template(file, data, rules)
 		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil {
 			return "", rules, rig.Invalidf("%v", err)
 		}
 	}

@@ -243,8 +243,8 @@ func (d *Daemon) mayAdd(task rig.Task, text string) error {
 func (j job) spawn(ctx context.Context) (rig.Event, error) {
 	parent, parts := j.task, j.task.Parts
 	if parent.Rules.Report {
-		text := fmt.Sprintf("Fix what %s found: %s\n\nConfirm each defect before you fix it, and add a test for it.\n\n%s",
-			parent.ID, parent.Title, api.FindingsList(rig.Findings(parent.Standing(len(parent.Versions)), rig.Defect)))
+		text := fmt.Sprintf("Fix what %s found: %s\n\nConfirm each defect before you fix it, and add a test for it. The line numbers are those of the commit %s.\n\n%s",
+			parent.ID, parent.Title, rig.Short(parent.Candidate), api.FindingsList(rig.Findings(parent.Standing(len(parent.Versions)), rig.Defect)))
 		part, err := j.resolve(api.PartArgs{Text: rig.Ends(text, rig.MaxText/2), Template: parent.Rules.Fix, Role: parent.Role})
 		if err != nil || part.Rules.Report {
 			return nil, cmp.Or(err, fmt.Errorf("The template %s cannot fix anything: it ends in a report itself.", part.Template))
@@ -262,8 +262,8 @@ func (j job) spawn(ctx context.Context) (rig.Event, error) {
 		child := fromPart(uuid.NewSHA1(uuid.NameSpaceOID, fmt.Append(nil, parent.UUID, i)).String(), part)
 		child.AddedBy, child.Branch, child.Role = rig.FromRig, parent.Branch, cmp.Or(parent.Role, part.Role)
 		child.Priority, child.NoDebate, child.NoAudit = parent.Priority, parent.NoDebate, parent.NoAudit
-		if !parent.Rules.Report {
-			child.Parent, child.After = parent.ID, slices.Clone(parent.After)
+		if child.After = slices.Clone(parent.After); !parent.Rules.Report {
+			child.Parent = parent.ID
 		}
 		for _, n := range part.After {
 			child.After = append(child.After, event.Tasks[n-1])

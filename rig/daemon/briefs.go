@@ -137,7 +137,7 @@ func (j job) inform(b *brief.Assignment) error {
 		b.Parts = append(b.Parts, child)
 	}
 	if b.Open.Kind == rig.KindTriage {
-		b.Templates, b.Owners = brief.Templates(j.place.checkout), ownerGroups(j.spec)
+		b.Templates, b.Owners = brief.Choices(j.place.checkout, b.Task), ownerGroups(j.spec)
 	}
 	if plan := b.Task.Plan; plan != nil && strings.Count(plan.Text, "\n") >= brief.MaxInlinePlan {
 		b.PlanFile = filepath.Join(j.readableDir(j.Seat), "plan.md")

@@ -36,7 +36,7 @@ func (d *Daemon) decide(id rig.TaskID, event rig.Event) (rig.Summary, error) {
 
 // mayLand refuses at once what the merge queue would only hand back.
 func (d *Daemon) mayLand(t *rig.Task, request rig.LandRequested) error {
-	if ahead := rig.Lookup(d.find).Ahead(t); ahead != nil && ahead.State != rig.Landing && (t.State == rig.Ready || request.Force) {
+	if ahead := rig.Lookup(d.find).Ahead(t); ahead != nil && ahead.State != rig.Landing && t.State != rig.Landing && (t.State == rig.Ready || t.Approved() || request.Force) {
 		return fmt.Errorf("%s comes after %s, which is %s. Land that first.", t.ID, ahead.ID, ahead.State)
 	}
 	return nil

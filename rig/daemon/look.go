@@ -61,7 +61,7 @@ func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
 	info := api.TaskInfo{
 		Summary: t.Summary(), UUID: t.UUID, Branch: t.Branch, Base: t.Base, Landed: t.Landed, Message: t.Message, Reason: t.Reason(),
 		Authors: list(t.Authors), Notes: list(t.Notes), Versions: list(t.Versions), Checks: list(t.Checks), Reviews: list(t.Reviews),
-		ReviewLevel: t.ReviewLevel(), Plan: t.Plan, Debate: list(t.Debate), Survey: t.Survey, Disputes: list(t.Disputes),
+		EndsInReport: t.Rules.Report, ReviewLevel: t.ReviewLevel(), Plan: t.Plan, Debate: list(t.Debate), Survey: t.Survey, Disputes: list(t.Disputes),
 		Defects: list(rig.Findings(standing, rig.Defect)), Opinions: list(rig.Findings(standing, rig.Opinion)), Parts: []rig.Summary{},
 		Conclusion: t.Conclusion, FollowUp: t.FollowUp, URL: t.URL, Seconds: t.Updated.Sub(t.Created).Round(time.Millisecond).Seconds(),
 	}
@@ -82,6 +82,11 @@ func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
 		child, err := d.lookUp(id)
 		usage, usageErr := d.store.Usage(id)
 		info.Parts, info.Tokens, errs[2] = append(info.Parts, child.Summary()), append(info.Tokens, usage...), cmp.Or(errs[2], err, usageErr)
+		if child.State != rig.Cancelled {
+			info.Survey.Files += child.Survey.Files
+			info.Survey.Added += child.Survey.Added
+			info.Survey.Removed += child.Survey.Removed
+		}
 	}
 	return info, cmp.Or(errs[:]...)
 }

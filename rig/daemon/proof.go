@@ -65,7 +65,11 @@ func (j job) proveBench(ctx context.Context, w *repo.Worktree) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		fmt.Fprintf(&text, "\nOn the %s (%d ms):\n%s", side[0], runs[0].Millis, brief.Fence(rig.Ends(runs[0].Log, proofLog)))
+		took := fmt.Sprint(runs[0].Millis, " ms")
+		if !runs[0].Passed {
+			took = "FAILED after " + took
+		}
+		fmt.Fprintf(&text, "\nOn the %s (%s):\n%s", side[0], took, brief.Fence(rig.Ends(runs[0].Log, proofLog)))
 	}
 	return text.String(), nil
 }

@@ -36,7 +36,12 @@ func (c toolCall) finish(done string, event func(job) (rig.Event, error), repeat
 func (c toolCall) verdict(_ context.Context, verdict rig.Verdict) (api.CallResult, error) {
 	verdict.Decision = rig.Decision(strings.ToLower(string(verdict.Decision)))
 	return c.finish("Your verdict on %s is recorded.",
-		func(job) (rig.Event, error) { return rig.Judged{Seat: c.Seat, Verdict: verdict}, nil },
+		func(j job) (rig.Event, error) {
+			if j.task.Rules.Report {
+				return nil, fmt.Errorf("%s takes no verdict: `report` finishes it.", j.task.ID)
+			}
+			return rig.Judged{Seat: c.Seat, Verdict: verdict}, nil
+		},
 		func(t rig.Task) bool { return t.HasVerdict(c.Seat, verdict) })
 }
 

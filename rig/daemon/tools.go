@@ -151,6 +151,9 @@ func (c toolCall) submit(ctx context.Context, args api.SubmitArgs) (api.CallResu
 		}
 		return api.CallResult{}, err
 	}
+	if j.task.Rules.Report {
+		return api.CallResult{}, fmt.Errorf("%s takes no change: `report` finishes it.", j.task.ID)
+	}
 	err = c.atDesk(c.Seat, func(k *desk, tree *repo.Worktree) error {
 		work, files, err := j.takeWork(ctx, k, tree, tree.Vet)
 		if err == nil {

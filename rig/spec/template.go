@@ -18,7 +18,7 @@ func Template(file string, data []byte, rules rig.Rules) (rig.Rules, error) {
 	if root == nil || root.Kind != yaml.MappingNode {
 		return rules, &Error{File: file, Problems: []Problem{{1, `expected YAML keys and values, such as "level: 1" and "owner: what done means"`}}}
 	}
-	f := p.fields(root, strings.Fields("level report readers fix research proof flag planner owner checker"), func(string) string { return "" })
+	f := p.fields(root, strings.Fields("about level report readers fix research proof flag planner owner checker"), func(string) string { return "" })
 	rules.Level = cmp.Or(p.number(f["level"], rig.MaxLevel), rules.Level)
 	rules.Readers = cmp.Or(p.number(f["readers"], maxReaders), rules.Readers)
 	for key, value := range map[string]*bool{"report": &rules.Report, "research": &rules.Research} {
@@ -26,7 +26,7 @@ func Template(file string, data []byte, rules rig.Rules) (rig.Rules, error) {
 			*value = p.boolean(f[key])
 		}
 	}
-	for key, value := range map[string]*string{"fix": &rules.Fix, "planner": &rules.Planner, "owner": &rules.Owner, "checker": &rules.Checker} {
+	for key, value := range map[string]*string{"about": &rules.About, "fix": &rules.Fix, "planner": &rules.Planner, "owner": &rules.Owner, "checker": &rules.Checker} {
 		*value = cmp.Or(p.text(f[key], anything), *value)
 	}
 	rules.Proof = cmp.Or(choice[rig.ProofKind](&p, f["proof"], []string{string(rig.ProveTests), string(rig.ProveBench), none}), rules.Proof)

@@ -95,40 +95,61 @@ func holds(now, was any) bool {
 	return now == was
 }
 
-// The fixture is frozen: every later release has to open it as it is.
-func TestFormat1OpensWhole(t *testing.T) {
-	dump, err := os.ReadFile("testdata/format-1.sql")
+// survives checks that value, as it was read, has all that the query's JSON has.
+func survives(t *testing.T, s *Store, value any, query string, args ...any) {
+	t.Helper()
+	stored, err := first(documents[any](s, query, args...))
+	must(t, err)
+	data, _ := json.Marshal(value)
+	var read any
+	must(t, json.Unmarshal(data, &read))
+	if !holds(read, stored) {
+		t.Errorf("%v was read as %s", stored, data)
+	}
+}
+
+// frozen opens a fixture, whose tasks are in these states. Every later release has to open it as it is.
+func frozen(t *testing.T, name string, states ...rig.State) *Store {
+	t.Helper()
+	dump, err := os.ReadFile(filepath.Join("testdata", name))
 	must(t, err)
 	s := open(t, database(t, string(dump)))
-	survives := func(value any, query string, args ...any) {
-		t.Helper()
-		stored, err := first(documents[any](s, query, args...))
-		must(t, err)
-		data, _ := json.Marshal(value)
-		var read any
-		must(t, json.Unmarshal(data, &read))
-		if !holds(read, stored) {
-			t.Errorf("%v was read as %s", stored, data)
-		}
-	}
-	for i, state := range []rig.State{rig.Landed, rig.Ready, rig.NeedsYou, rig.Cancelled, rig.Implementing, rig.Queued} {
+	for i, state := range states {
 		task, err := s.Task(rig.TaskID(i + 1))
 		must(t, err)
-		if text, _ := s.Text(task.ID); task.State != state || text != task.Title {
+		if text, _ := s.Text(task.ID); task.State != state || rig.Title(text) != task.Title {
 			t.Errorf("%s is %s, with the text %q", task.ID, task.State, text)
 		}
-		survives(task, "SELECT doc FROM tasks WHERE id = ?", task.ID)
-		survives(task.Summary(), "SELECT summary FROM tasks WHERE id = ?", task.ID)
+		survives(t, s, task, "SELECT doc FROM tasks WHERE id = ?", task.ID)
+		survives(t, s, task.Summary(), "SELECT summary FROM tasks WHERE id = ?", task.ID)
 	}
 	var config struct{ Spec rig.Spec }
+	must(t, s.LoadConfig(&config))
+	survives(t, s, config.Spec, "SELECT doc -> 'spec' FROM config")
+	return s
+}
+
+func TestFormat2OpensWhole(t *testing.T) {
+	s := frozen(t, "format-2.sql", rig.Ready, rig.Ready, rig.Ready, rig.Done, rig.Triage, rig.Queued)
+	task, err := s.Task(2)
+	must(t, err)
+	used, err := s.Usage(2)
+	must(t, err)
+	got := fmt.Sprintln(task.Parent, task.Plan.Status, task.Rules.Proof, task.Disputes[0].ID, task.Approved(), used[0].Input)
+	if want := "T1 locked tests F1 true 1200\n"; got != want {
+		t.Errorf("got %swant %s", got, want)
+	}
+}
+
+func TestFormat1OpensWhole(t *testing.T) {
+	s := frozen(t, "format-1.sql", rig.Landed, rig.Ready, rig.NeedsYou, rig.Cancelled, rig.Implementing, rig.Queued)
 	var desk struct{ Key string }
 	var run struct{ Harness string }
 	active, activeErr := s.ActiveTasks()
 	mail, _, mailErr := s.NextMessage("owner", false)
 	inbox, inboxErr := s.Inbox()
 	log, logErr := s.Log(1, 0, 1)
-	must(t, errors.Join(activeErr, mailErr, inboxErr, logErr, s.LoadConfig(&config), s.LoadSeat("owner", "worktree", &desk), s.LoadSeat("owner", "run", &run)))
-	survives(config.Spec, "SELECT doc -> 'spec' FROM config")
+	must(t, errors.Join(activeErr, mailErr, inboxErr, logErr, s.LoadSeat("owner", "worktree", &desk), s.LoadSeat("owner", "run", &run)))
 	got := fmt.Sprintln(len(active), mail.Text, inbox[0].Task, inbox[0].Text, log[0].Kind, run.Harness, strings.HasPrefix(desk.Key, active[2].UUID))
 	if want := "4 Hello T3 Which zone? landed script true\n"; got != want {
 		t.Errorf("got %swant %s", got, want)

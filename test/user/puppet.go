@@ -91,6 +91,7 @@ func (p *Puppet) Next(kind rig.Kind) (m rig.Message) {
 	if err := json.Unmarshal([]byte(line), &m); err != nil || m.Kind != kind {
 		p.user.tb.Fatalf("want a message of kind %s, got %s (%v)", kind, line, err)
 	}
+	p.user.tb.Log(m.Text)
 	return m
 }
 

@@ -9,7 +9,7 @@ import (
 
 // seatLoop is the frame of a script seat. The body sees $message and its fields.
 const seatLoop = `#!/bin/sh
-field() { printf '%%s\n' "$message" | sed -n "s/.*,\"$1\":\"\([0-9A-Za-z]*\)\".*/\1/p"; }
+field() { printf '%%s\n' "$message" | sed -n "s/.*,\"$1\":\"\([0-9A-Za-z_]*\)\".*/\1/p"; }
 submit() { rig seat call submit "{\"message\": \"${1:-Do $task}\"}"; }
 approve() { rig seat call verdict "{\"candidate\": \"$candidate\", \"decision\": \"approve\", \"summary\": \"It works.\"}"; }
 reject() {

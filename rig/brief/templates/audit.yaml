@@ -1,3 +1,4 @@
+about: two seats read existing code, and a task is queued for the defects
 level: 2
 report: true
 readers: 2

@@ -1,3 +1,4 @@
+about: a fault to mend, with a test that fails without the fix
 level: 2
 proof: tests
 planner: The plan names the root cause, and the test that will guard against its return.

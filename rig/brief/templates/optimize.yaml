@@ -1,3 +1,4 @@
+about: the same results, sooner or with less
 level: 2
 proof: bench
 planner: The plan names the metric, the bottleneck, and the evidence that it is the bottleneck.

@@ -1,3 +1,4 @@
+about: a change of structure that keeps behaviour
 level: 2
 flag: tests
 planner: The plan says which behaviour and interfaces must stay, and what already tests them.

@@ -1,3 +1,4 @@
+about: work that builds on the user's research files
 level: 2
 research: true
 planner: The plan builds on the research at the end of the task, and names each point where it departs from that.

@@ -1,3 +1,4 @@
+about: one seat reads existing code and reports; nothing changes
 level: 1
 report: true
 readers: 1

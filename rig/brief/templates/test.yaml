@@ -1,3 +1,4 @@
+about: tests only
 level: 1
 flag: sources
 owner: Only tests change. Each fails if the behaviour that it covers breaks, and edge cases are among them.
