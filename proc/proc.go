@@ -80,15 +80,27 @@ func Origin(pid int, prefix string) string {
 	return origin
 }
 
+// table lists the processes, less those whose pids are in the sorted list except.
+func table(except []int) (rows []info) {
+	for _, pid := range pids() {
+		if _, skip := slices.BinarySearch(except, pid); !skip {
+			if p, ok := inspect(pid); ok {
+				rows = append(rows, p)
+			}
+		}
+	}
+	return rows
+}
+
 // family lists the live processes that are roots or marked under prefix, with
 // their descendants and the members of the sessions that they lead.
-func family(prefix string, roots []ID) []ID {
-	table := slices.DeleteFunc(all(), func(p info) bool { return p.zombie || p.PID == os.Getpid() })
+func family(prefix string, roots []ID, except []int) []ID {
+	live := slices.DeleteFunc(table(except), func(p info) bool { return p.zombie || p.PID == os.Getpid() })
 	in := map[int]bool{}
 	var found []ID
 	for first, grew := true, true; grew; first = false {
 		grew = false
-		for _, p := range table {
+		for _, p := range live {
 			if in[p.PID] {
 				continue
 			}
@@ -103,10 +115,12 @@ func family(prefix string, roots []ID) []ID {
 
 // End ends the roots, every process marked under prefix, and all that those
 // started. It returns once they are gone.
-func End(prefix string, roots ...ID) {
+func End(prefix string, roots ...ID) { end(prefix, roots, nil) }
+
+func end(prefix string, roots []ID, except []int) {
 	signal := syscall.SIGTERM
 	for range killRounds {
-		roots = family(prefix, roots)
+		roots = family(prefix, roots, except)
 		if len(roots) == 0 {
 			return
 		}

@@ -12,32 +12,22 @@ const (
 	getTermios  = unix.TIOCGETA
 )
 
-func fromKernel(k *unix.KinfoProc) info {
-	pid := int(k.Proc.P_pid)
-	session, _ := unix.Getsid(pid)
-	return info{
-		ID:      ID{PID: pid, Start: k.Proc.P_starttime.Nano()},
-		parent:  int(k.Eproc.Ppid),
-		session: session,
-		zombie:  k.Proc.P_stat == zombieState,
-	}
-}
-
 func inspect(pid int) (info, bool) {
 	k, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil || pid == 0 {
 		return info{}, false
 	}
-	return fromKernel(k), true
+	session, _ := unix.Getsid(pid)
+	id := ID{PID: pid, Start: k.Proc.P_starttime.Nano()}
+	return info{ID: id, parent: int(k.Eproc.Ppid), session: session, zombie: k.Proc.P_stat == zombieState}, true
 }
 
-func all() []info {
+func pids() (all []int) {
 	rows, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", unix.Getuid())
-	table := make([]info, len(rows))
 	for i := range rows {
-		table[i] = fromKernel(&rows[i])
+		all = append(all, int(rows[i].Proc.P_pid))
 	}
-	return table
+	return all
 }
 
 // environ also holds the arguments, which is harmless: rig puts no mark there.

@@ -37,17 +37,20 @@ func inspect(pid int) (info, bool) {
 	return p, true
 }
 
-func all() []info {
-	entries, _ := os.ReadDir("/proc")
-	var table []info
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			if p, ok := inspect(pid); ok {
-				table = append(table, p)
-			}
+func pids() (all []int) {
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(0)
+	for _, name := range names {
+		if name[0] <= '9' {
+			pid, _ := strconv.Atoi(name)
+			all = append(all, pid)
 		}
 	}
-	return table
+	return all
 }
 
 func environ(pid int) []byte {
@@ -79,7 +82,7 @@ func peer(fd int) (int, error) {
 // AwaitsInput reports whether a process of the session that leader leads is
 // blocked on its terminal, or in a call that could be watching it.
 func AwaitsInput(leader int) bool {
-	for _, p := range all() {
+	for _, p := range table(nil) {
 		if p.session != leader {
 			continue
 		}

@@ -7,13 +7,17 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 )
 
-// drainTime bounds the wait for output once every process that rig can find is gone.
-const drainTime = time.Second
+const (
+	// drainTime bounds the wait for output once every process that rig can find is gone.
+	drainTime = time.Second
+	pidReuse  = time.Second
+)
 
 // Command prepares a program with exactly env, in a session of its own: it has
 // no terminal to prompt on, and a cancelled ctx kills its whole group.
@@ -80,7 +84,7 @@ func (j Job) Run(ctx context.Context) (Result, error) {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = j.Stdin, write, write
 	// SIGTERM first, so that git and its like remove their lock files.
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
-	began := time.Now()
+	began, older := time.Now(), slices.Sorted(slices.Values(pids()))
 	if err := errors.Join(cmd.Start(), write.Close()); err != nil {
 		return Result{}, err
 	}
@@ -94,7 +98,12 @@ func (j Job) Run(ctx context.Context) (Result, error) {
 	_ = cmd.Wait() // the exit code below says it all
 	result := Result{Exit: cmd.ProcessState.ExitCode(), TimedOut: limited.Err() != nil, Took: time.Since(began)}
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-	End(mark)
+	// Looking at every process costs more than a quick job itself. Those from before it can be passed
+	// over, unless it ran for long enough that their pids may have come round again.
+	if result.Took > pidReuse {
+		older = nil
+	}
+	end(mark, nil, older)
 	_ = read.SetReadDeadline(time.Now().Add(drainTime))
 	<-drained
 	result.Log = log.String()
