@@ -25,7 +25,10 @@ const blockRepeat = `{"decision":"block","reason":"rig has delivered this messag
 const backgroundTime = 10 * time.Minute
 
 // finishingTools are those after which a turn is waiting for nothing of its own.
-var finishingTools = []string{"mcp__rig__submit", "mcp__rig__verdict", "mcp__rig__ask", "mcp__rig__blocked"}
+var finishingTools = []string{
+	"mcp__rig__submit", "mcp__rig__verdict", "mcp__rig__plan", "mcp__rig__triage",
+	"mcp__rig__answer", "mcp__rig__report", "mcp__rig__ask", "mcp__rig__blocked",
+}
 
 type hookName string
 

@@ -53,7 +53,9 @@ type hookGroup struct {
 
 type hookCommand struct {
 	Type    string `json:"type"`
-	Command string `json:"command"`
+	Command string `json:"command,omitempty"`
+	Server  string `json:"server,omitempty"`
+	Tool    string `json:"tool,omitempty"`
 }
 
 type mcpConfig struct {
@@ -91,10 +93,14 @@ func command(launch adapters.Launch, conversation string) (proc.Env, []string, e
 		Hooks: map[hookName][]hookGroup{},
 	}}
 	for _, name := range hookNames {
-		r.settings.Hooks[name] = []hookGroup{{[]hookCommand{{"command", proc.Quote(r.Self, "seat", "hook")}}}}
+		r.settings.Hooks[name] = []hookGroup{{[]hookCommand{{Type: "command", Command: proc.Quote(r.Self, "seat", "hook")}}}}
 	}
+	// A conversation keeps the tools that it had at its first prompt, and on a busy machine that can
+	// overtake the list that rig has sent. A hook of this type waits until the server's tools are in.
+	r.settings.Hooks[hookPrompt] = append(r.settings.Hooks[hookPrompt],
+		hookGroup{[]hookCommand{{Type: "mcp_tool", Server: "rig", Tool: adapters.ReadyTool}}})
 	r.grant()
-	if r.Seat.Role == rig.RoleChecker || r.Seat.Role == rig.RolePlanner {
+	if r.Reviews() {
 		if err := r.isolate(); err != nil {
 			return nil, nil, err
 		}

@@ -57,7 +57,7 @@ type mcpServer struct {
 func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	env, roots := buildCaches(l.Env, filepath.Join(l.Files, "cache"))
 	user := readConfig(env)
-	if l.Seat.Role != rig.RoleChecker {
+	if !l.Reviews() {
 		roots = append(roots, user.Sandbox.Writable...)
 	}
 	argv := []string{"codex", "app-server", "--listen", "unix://" + l.Socket}
@@ -84,7 +84,7 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 		Required: true, Timeout: int(toolTimeout.Seconds()), Approval: "approve",
 		OmitFrom: []string{"deferred", "code_mode"},
 	})
-	if l.Seat.Role == rig.RoleChecker {
+	if l.Reviews() {
 		set("features.memories", false) // they could carry the owner's conversation
 	}
 	if l.Seat.Model != "" {

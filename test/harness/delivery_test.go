@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -180,4 +181,31 @@ func TestAPersonInTheSeat(t *testing.T) {
 		contains(t, "the resumed conversation", resumed, "after-the-clear")
 		lacks(t, "the resumed conversation", resumed, "Implement T3")
 	})
+}
+
+// Claude Code keeps for good the tools that it had at a conversation's first prompt.
+// Here the list reaches it only after rig has sent that prompt, as it can on a busy machine.
+func TestAFirstPromptWaitsForTheTools(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	s.install(claude)
+	gate, relay, config := s.Root+"/gate", s.Root+"/relay.sh", s.Root+"/mcp.json"
+	s.Run("mkfifo", gate)
+	s.Write(relay, `rig seat mcp --role=owner | while read -r line; do
+		case $line in *inputSchema*) cat `+gate+` >/dev/null;; esac
+		printf '%s\n' "$line"
+	done`)
+	s.Write(config, fmt.Sprintf(`{"mcpServers": {"rig": {"command": "sh", "args": [%q], "alwaysLoad": true}}}`, relay))
+	s.Up(s.soloRig(claude, "args: ['--mcp-config="+config+"']", ""))
+
+	s.tell("owner", "the-first-prompt")
+	s.Await("the receipt", func() bool { return s.Seat("owner").Mail == 0 })
+	s.Run("sh", "-c", ": >"+gate)
+	request := s.heard("the-first-prompt", 0)
+	if !request.Offers("mcp__rig__submit") {
+		t.Errorf("the model has only %q", request.Tools)
+	}
+	s.rest("owner")
+	lacks(t, "the conversation", said(request), "UserPromptSubmit")
+	lacks(t, "the screen", s.Screen(s.Pane("owner")), "hook error")
 }
