@@ -73,12 +73,12 @@ func testMainJob(t *testing.T, owner, checker harness) {
 		write(desk, "CLAUDE.md", plantedRule+"\n"),
 		model.Tool("check", nil),
 		submit("Add Shout"))
-	s.on("checker rejected",
+	s.on("No exclamation mark.",
 		write(desk, "rig/brief/shout.go", fmt.Sprintf(shout, `strings.ToUpper(s) + "!"`)),
 		submit("Add Shout"))
 	s.act("Review T1", func(r model.Request) model.Step {
 		verdict := rig.Verdict{Candidate: field(r.Prompt, "Candidate"), Decision: rig.Approve, Summary: "It shouts."}
-		if strings.Contains(r.Prompt, "The last review") {
+		if strings.Contains(r.Prompt, "The last round") {
 			return model.Sequence(r, model.Tool("verdict", verdict))
 		}
 		verdict.Decision, verdict.Summary = rig.Reject, "It does not exclaim."

@@ -22,8 +22,9 @@ type messagesRequest struct {
 		Content content `json:"content"`
 	} `json:"messages"`
 	Tools []struct {
-		Name     string `json:"name"`
-		Deferred bool   `json:"defer_loading"`
+		Name     string          `json:"name"`
+		Deferred bool            `json:"defer_loading"`
+		Schema   json.RawMessage `json:"input_schema"`
 	} `json:"tools"`
 	Output struct {
 		Effort string `json:"effort"`
@@ -36,7 +37,7 @@ func (anthropic) read(body []byte) (conversation, error) {
 	c := conversation{Request: Request{Vendor: Claude, Model: wire.Model, Effort: wire.Output.Effort, System: wire.System.text()}}
 	for _, tool := range wire.Tools {
 		if !tool.Deferred {
-			c.Tools = append(c.Tools, tool.Name)
+			c.offer(tool.Name, tool.Schema)
 		}
 	}
 	for _, message := range wire.Messages {

@@ -35,9 +35,10 @@ type responsesRequest struct {
 
 // responsesTool is a tool, or a namespace of them.
 type responsesTool struct {
-	Type  string          `json:"type"`
-	Name  string          `json:"name"`
-	Tools []responsesTool `json:"tools"`
+	Type   string          `json:"type"`
+	Name   string          `json:"name"`
+	Schema json.RawMessage `json:"parameters"`
+	Tools  []responsesTool `json:"tools"`
 }
 
 // codexPrompt returns a text that someone sent, or "" for what Codex itself says in the user's name.
@@ -52,9 +53,9 @@ func (openai) read(body []byte) (conversation, error) {
 	var wire responsesRequest
 	err := json.Unmarshal(body, &wire)
 	c := conversation{Request: Request{Vendor: Codex, Model: wire.Model, Effort: wire.Reasoning.Effort, System: wire.Instructions}}
-	c.Tools = toolNames("", wire.Tools)
+	offerAll(&c, "", wire.Tools)
 	for _, item := range wire.Input {
-		c.Tools = append(c.Tools, toolNames("", item.Tools)...)
+		offerAll(&c, "", item.Tools)
 		switch {
 		case strings.HasSuffix(item.Type, "_call_output"):
 			c.outputs = append(c.outputs, output{item.CallID, item.Output.text()})
@@ -70,15 +71,14 @@ func (openai) read(body []byte) (conversation, error) {
 	return c, err
 }
 
-func toolNames(namespace string, tools []responsesTool) (names []string) {
+func offerAll(c *conversation, namespace string, tools []responsesTool) {
 	for _, tool := range tools {
 		if tool.Type == "namespace" {
-			names = append(names, toolNames(tool.Name, tool.Tools)...)
+			offerAll(c, tool.Name, tool.Tools)
 		} else {
-			names = append(names, qualify(namespace, cmp.Or(tool.Name, tool.Type)))
+			c.offer(qualify(namespace, cmp.Or(tool.Name, tool.Type)), tool.Schema)
 		}
 	}
-	return names
 }
 
 func qualify(namespace, name string) string {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -19,12 +20,13 @@ const (
 type Request struct {
 	Vendor        Vendor
 	Model, Effort string
-	System        string   // all system and developer text
-	Prompts       []string // every text on the user's side, in order, with the context that the harness adds
-	Prompt        string   // the newest that someone sent, without the harness's wording around it
-	Results       []string // of the steps taken since Prompt
-	Tools         []string // those on offer up front; an MCP tool is mcp__SERVER__NAME
-	Body          string   // the raw JSON
+	System        string                     // all system and developer text
+	Prompts       []string                   // every text on the user's side, in order, with the context that the harness adds
+	Prompt        string                     // the newest that someone sent, without the harness's wording around it
+	Results       []string                   // of the steps taken since Prompt
+	Tools         []string                   // those on offer up front; an MCP tool is mcp__SERVER__NAME
+	Schemas       map[string]json.RawMessage // of those tools' arguments, as the model is shown them
+	Body          string                     // the raw JSON
 	At            time.Time
 }
 
@@ -37,6 +39,14 @@ type conversation struct {
 	outputs []output // since Prompt
 	aside   bool     // the harness's own business, such as a title
 	whole   bool     // wants one JSON reply, not a stream
+}
+
+// offer adds a tool.
+func (c *conversation) offer(name string, schema json.RawMessage) {
+	if c.Schemas == nil {
+		c.Schemas = map[string]json.RawMessage{}
+	}
+	c.Tools, c.Schemas[name] = append(c.Tools, name), schema
 }
 
 // output is what one tool call gave.
