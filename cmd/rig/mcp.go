@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"rig/adapters"
 	"rig/rig"
 	"rig/rig/api"
 )
@@ -52,6 +53,9 @@ func (a *app) serveMCP(ctx context.Context, role rig.Role) error {
 	}}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if call, ok := request.(*mcp.CallToolRequest); ok && call.Params.Name == adapters.ReadyTool {
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{}}}, nil
+			}
 			defer pipe.listing.CompareAndSwap(false, method == "tools/list")
 			return next(ctx, method, request)
 		}
