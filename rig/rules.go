@@ -108,7 +108,7 @@ func (t Task) ReviewLevel() int {
 // IsTest reports whether a file is a test or a test's data, by the usual names.
 func IsTest(file string) bool {
 	dir, name := path.Split(file)
-	for _, folder := range strings.Split(strings.ToLower(dir), "/") {
+	for folder := range strings.SplitSeq(strings.ToLower(dir), "/") {
 		if slices.Contains([]string{"test", "tests", "testdata", "__tests__", "__snapshots__", "fixtures"}, folder) {
 			return true
 		}

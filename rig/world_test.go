@@ -180,6 +180,7 @@ func (w *world) carryOut(task Task, effect Effect) Event {
 		return w.rebase(task, effect)
 	case DoSpawn:
 		return w.spawn(task, effect)
+	default:
 	}
 	switch {
 	case effect.Do == DoPublish:
@@ -372,7 +373,9 @@ func (w *world) waitsForAPerson(task *Task) bool {
 	for _, child := range task.Children {
 		others = append(others, find(child))
 	}
-	stopped := func(other *Task) bool { return other.State == NeedsYou || other.Held != "" }
+	stopped := func(other *Task) bool {
+		return other.Hold != nil && other.State != Cancelled || other.Held != ""
+	}
 	switch {
 	case task.State == NeedsYou:
 		return task.Reason() != ""

@@ -275,6 +275,6 @@ func (j job) spawn(ctx context.Context) (rig.Event, error) {
 		event.Tasks = append(event.Tasks, id)
 	}
 	// Applied under the same lock, so that no decision finds the parts without their parent knowing them.
-	_, err := j.applyLocked(parent.ID, event, nil)
+	err := j.applyLocked(parent.ID, event, nil)
 	return event, err
 }

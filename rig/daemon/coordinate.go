@@ -53,7 +53,7 @@ func (d *Daemon) pass() error {
 
 func (d *Daemon) move(moves []rig.Move) error {
 	for _, move := range moves {
-		if _, err := d.applyLocked(move.Task, move.Event, nil); err != nil && !errors.Is(err, rig.ErrStale) {
+		if err := d.applyLocked(move.Task, move.Event, nil); err != nil && !errors.Is(err, rig.ErrStale) {
 			return err
 		}
 	}

@@ -127,18 +127,18 @@ func (d *Daemon) task(id rig.TaskID) (rig.Task, error) {
 type writes func(tx *store.Store, t rig.Task) error
 
 // apply feeds one event to the pipeline.
-func (d *Daemon) apply(id rig.TaskID, event rig.Event, also writes) (rig.Task, error) {
+func (d *Daemon) apply(id rig.TaskID, event rig.Event, also writes) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.applyLocked(id, event, also)
 }
 
-func (d *Daemon) applyLocked(id rig.TaskID, event rig.Event, also writes) (rig.Task, error) {
+func (d *Daemon) applyLocked(id rig.TaskID, event rig.Event, also writes) error {
 	task, err := d.task(id)
-	if err != nil {
-		return task, err
+	if err == nil {
+		_, err = d.step(task, event, also)
 	}
-	return d.step(task, event, also)
+	return err
 }
 
 // step stores the next task with its effects, its log and its inbox item as one, and only then acts on it.

@@ -28,7 +28,7 @@ func (d *Daemon) decide(id rig.TaskID, event rig.Event) (rig.Summary, error) {
 	_, retry := event.(rig.Retried)
 	for _, child := range task.Children {
 		if err == nil && (!retry || before.State == rig.Cancelled) {
-			_, _ = d.applyLocked(child, event, nil) // a part that has finished refuses it
+			_ = d.applyLocked(child, event, nil) // a part that has finished refuses it
 		}
 	}
 	return task.Summary(), err

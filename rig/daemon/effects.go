@@ -58,7 +58,7 @@ func (j job) run(ctx context.Context) {
 	if err != nil {
 		event, also = rig.Failed{Effect: j.ID, Cause: err.Error()}, nil
 	}
-	if _, err := j.apply(j.task.ID, event, also); err != nil && !errors.Is(err, rig.ErrStale) {
+	if err := j.apply(j.task.ID, event, also); err != nil && !errors.Is(err, rig.ErrStale) {
 		slog.Error("storing an effect's result", "task", j.task.ID, "effect", j.Do, "error", err)
 		proc.Pause(ctx, retryPause)
 	}

@@ -117,7 +117,7 @@ func (d *Daemon) answer(_ context.Context, _ api.Caller, p api.AnswerParams) (ap
 	item := filed[i]
 	switch {
 	case strings.HasPrefix(item.Source, fromTask):
-		_, err := d.applyLocked(item.Task, rig.Answered{Text: text}, nil)
+		err := d.applyLocked(item.Task, rig.Answered{Text: text}, nil)
 		return api.Answered{Item: item.ID, Task: item.Task}, err
 	case !item.Kind.Answerable():
 		return api.Answered{}, fmt.Errorf("%s cannot be answered from here. %s", item.ID, item.Text)

@@ -73,7 +73,8 @@ func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
 	if t.Proof != nil && t.Proof.Version == len(t.Versions) {
 		info.Proof = t.Proof.Text
 	}
-	pastChecks := t.Approval != nil || t.State == rig.Reviewing && !t.Rules.Report
+	pastChecks := !t.Rules.Report && (t.Approval != nil || t.State == rig.Reviewing ||
+		slices.ContainsFunc(t.Reviews, func(r rig.Review) bool { return r.Candidate == t.Candidate }))
 	info.Unchecked = pastChecks && t.State != rig.Landing && t.State != rig.Checking && len(t.LatestChecks()) == 0
 	var errs [3]error
 	info.Text, errs[0] = d.store.Text(t.ID)

@@ -70,8 +70,9 @@ func Serve(home api.Home, crashed bool) error {
 	d.coordinate()
 	_ = listener.Close()
 
-	d.upDown.Lock() // `rig down` finishes first
-	defer d.upDown.Unlock()
+	// `rig down` finishes first. The lock is kept, so that one which is still waiting
+	// for it loses its connection and asks the next daemon, rather than find the store closed.
+	d.upDown.Lock()
 	d.work.Wait()
 	answered := make(chan struct{})
 	go func() {

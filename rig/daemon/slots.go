@@ -6,10 +6,12 @@ import (
 	"strconv"
 	"sync"
 
+	"rig/rig"
 	"rig/rig/repo"
 )
 
 // slots hands out rig's own worktrees, in which commits are made and checks run, first come first served.
+// A landing goes first, since every other one waits for it.
 type slots struct {
 	mu      sync.Mutex
 	busy    []int
@@ -18,7 +20,7 @@ type slots struct {
 	passesOnBase sync.Map
 }
 
-func (s *slots) take(ctx context.Context, limit int) (int, error) {
+func (s *slots) take(ctx context.Context, limit int, landing bool) (int, error) {
 	s.mu.Lock()
 	for slot := 1; slot <= max(limit, 1); slot++ {
 		if !slices.Contains(s.busy, slot) {
@@ -28,7 +30,11 @@ func (s *slots) take(ctx context.Context, limit int) (int, error) {
 		}
 	}
 	turn := make(chan int, 1)
-	s.waiting = append(s.waiting, turn)
+	if landing {
+		s.waiting = slices.Insert(s.waiting, 0, turn)
+	} else {
+		s.waiting = append(s.waiting, turn)
+	}
 	s.mu.Unlock()
 	select {
 	case slot := <-turn:
@@ -52,7 +58,7 @@ func (s *slots) give(slot int) {
 
 // inSlot runs use on a worktree of rig's own, once one is free.
 func inSlot[T any](ctx context.Context, j job, use func(context.Context, *repo.Worktree) (T, error)) (result T, err error) {
-	slot, err := j.slots.take(ctx, j.spec.CheckJobs)
+	slot, err := j.slots.take(ctx, j.spec.CheckJobs, j.task.State == rig.Landing)
 	if err != nil {
 		return result, err
 	}

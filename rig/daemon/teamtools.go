@@ -22,7 +22,7 @@ func (c toolCall) finish(done string, event func(job) (rig.Event, error), repeat
 	if err == nil {
 		var e rig.Event
 		if e, err = event(j); err == nil {
-			_, err = c.apply(task.ID, e, nil)
+			err = c.apply(task.ID, e, nil)
 		}
 	} else if task, _ = c.last(); task.ID != 0 && repeat(task) {
 		err = nil
@@ -107,7 +107,7 @@ func (c toolCall) dispute(_ context.Context, args rig.Dispute) (api.CallResult, 
 		args.Reason, err = rig.CleanText("reason", args.Reason)
 	}
 	if err == nil {
-		_, err = c.apply(j.task.ID, rig.Disputed{Seat: c.Seat, Dispute: args}, nil)
+		err = c.apply(j.task.ID, rig.Disputed{Seat: c.Seat, Dispute: args}, nil)
 	}
 	if err != nil {
 		return api.CallResult{}, err

@@ -157,7 +157,7 @@ func (c toolCall) submit(ctx context.Context, args api.SubmitArgs) (api.CallResu
 	err = c.atDesk(c.Seat, func(k *desk, tree *repo.Worktree) error {
 		work, files, err := j.takeWork(ctx, k, tree, tree.Vet)
 		if err == nil {
-			_, err = c.apply(j.task.ID, rig.Submitted{Seat: c.Seat, Work: work, Tree: files, Message: message}, nil)
+			err = c.apply(j.task.ID, rig.Submitted{Seat: c.Seat, Work: work, Tree: files, Message: message}, nil)
 		}
 		return err
 	})
@@ -205,7 +205,7 @@ func (c toolCall) raiseNeed(need rig.Need, what, text string) (api.CallResult, e
 		return api.CallResult{}, err
 	}
 	if j, idle := c.current(); idle == nil {
-		_, err = c.apply(j.task.ID, rig.Asked{Seat: c.Seat, Need: need, Text: text}, nil)
+		err = c.apply(j.task.ID, rig.Asked{Seat: c.Seat, Need: need, Text: text}, nil)
 	} else if last, _ := c.last(); cmp.Or(last.Hold, last.Asking, &rig.Hold{}).Question != text && !c.askLead(need, text) {
 		err = c.store.Atomically(func(tx *store.Store) error {
 			return errors.Join(tx.Raise(fromQuestion+c.Seat+"/"+api.Digest(text), "", rig.Item{Kind: need, Seat: c.Seat, Text: text}),

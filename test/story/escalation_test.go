@@ -26,6 +26,7 @@ func TestFixRoundsStopEarlyWhenTheyLeadNowhere(t *testing.T) {
 		write(owner, rig.KindFix, round.edit)
 		rule(checker, rig.KindReview, round.found)
 		u.Refused(3, round.why, "wait", id)
+		has(t, report(t, u, id), "Unchecked", "stopped early")
 	}
 }
 

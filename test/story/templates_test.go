@@ -119,7 +119,7 @@ func TestAProjectAddsTemplatesAndChangesThem(t *testing.T) {
 	seats := muster(u, "", "lead", "owner", "checker")
 	u.Write(".rig/templates/docs.yml", "about: prose for users\nlevel: 1\nowner: No sentence is long.\nchecker: You have read it aloud.\n")
 	u.Write(".rig/templates/Refactor.yaml", "flag: none\n")
-	u.Write(".rig/templates/broken.yaml", "levle: 1\n")
+	u.Write(".rig/templates/broken.yaml", "depth: 1\n")
 	u.Refused(2, ".rig/templates/broken.yaml:1", "send", "broken: Try")
 	u.Refused(2, `Did you mean "docs"?`, "send", "--template", "doc", "Try")
 	u.Rig("send", "Explain it")
