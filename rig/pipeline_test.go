@@ -233,3 +233,19 @@ func TestScheduleOrder(t *testing.T) {
 		t.Fatalf("want the other vendor's review, the fix by its own owner, then the oldest free task; got %+v", got)
 	}
 }
+
+func TestLevelThreeKeepsAnotherVendorEvenWithOneReview(t *testing.T) {
+	spec := teamSpec()
+	spec.Seats = append(spec.Seats, Seat{Name: "planner", Role: RolePlanner, Harness: HarnessCodex})
+	for i, seat := range spec.Seats {
+		spec.Seats[i].Group = seat.Name
+	}
+	task := Task{Level: MaxLevel, Vendor: HarnessCodex, Authors: []string{"owner"}}
+	claude := Slot{RoleChecker, "checker"}
+	if panel := task.panel(spec); len(panel) != 3 || !slices.Contains(panel, claude) {
+		t.Fatalf("want the planner and both kinds of checker, got %v", panel)
+	}
+	if task.NoAudit = true; !slices.Equal(task.panel(spec), []Slot{claude}) {
+		t.Fatalf("want only the other vendor, got %v", task.panel(spec))
+	}
+}

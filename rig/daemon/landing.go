@@ -21,7 +21,9 @@ func (j job) land(ctx context.Context) (rig.Event, error) {
 		return nil, err
 	}
 	if err := j.place.landing.Note(ctx, j.task.Candidate, evidence(j.task)); err != nil {
-		j.record(rig.Entry{Kind: "error", Task: j.task.ID, Text: "it has landed, but its git note could not be written: " + err.Error()})
+		// Landing is safe to repeat, and without its note the commit would never verify.
+		return rig.Obstructed{Effect: j.ID, Cause: fmt.Sprintf(
+			"The commit is on %s, but its git note could not be written: %v\nFinish with `rig land %s`.", j.task.Branch, err, j.task.ID)}, nil
 	}
 	return rig.Merged{Effect: j.ID}, nil
 }

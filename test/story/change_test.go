@@ -1,6 +1,7 @@
 package story
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -91,4 +92,15 @@ func TestWindowsThatTheUserOpensInRigsSessionsAreTheirs(t *testing.T) {
 	u.Rig("up", "-d")
 	equal(t, "the session", u.Pane("owner"), session)
 	has(t, u.Tmux("list-panes", "-s", "-t", session, "-F", "#{pane_id} #{pane_dead}"), window+" 0")
+}
+
+func TestALandingWhoseNoteFailsIsFinishedLater(t *testing.T) {
+	u := begin(t)
+	u.Up(u.Pair(user.Writer, user.Approver, ""))
+	ready(u, "One")
+	u.Write(".git/refs/notes/rig.lock", "")
+	u.Refused(1, "git note could not be written", "land", "T1")
+	must(t, os.Remove(u.Path(".git/refs/notes/rig.lock")))
+	u.Rig("land", "T1")
+	u.Rig("verify", "--strict", "HEAD~1..HEAD")
 }
