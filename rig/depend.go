@@ -8,28 +8,36 @@ import (
 // Lookup finds any task, finished or not. The result is not to be changed.
 type Lookup func(TaskID) *Task
 
-// Needs lists the tasks that t builds on, with a split task's parts in its place.
+// Needs lists the tasks that t builds on. A split task's parts stand in its place,
+// and in that of a finished report, which has no commit, what the report came after.
 func (find Lookup) Needs(t *Task) (needs []*Task) {
 	for _, id := range t.After {
-		other := find(id)
-		if len(other.Children) == 0 {
-			needs = append(needs, other)
+		parts := find(id).Children
+		if len(parts) == 0 {
+			parts = []TaskID{id}
 		}
-		for _, child := range other.Children {
-			needs = append(needs, find(child))
+		for _, part := range parts {
+			if other := find(part); other.State == Done && other.URL == "" {
+				needs = append(needs, find.Needs(other)...)
+			} else {
+				needs = append(needs, other)
+			}
 		}
 	}
 	return needs
 }
 
-// remaining lists those of them that have not been cancelled.
-func (find Lookup) remaining(t *Task) (ids []TaskID) {
+// without lists what t builds on once it goes on without the tasks in a state: what those came after stays.
+func (find Lookup) without(t *Task, state State) (ids []TaskID) {
 	for _, other := range find.Needs(t) {
-		if other.State != Cancelled {
+		if other.State == state {
+			ids = append(ids, find.without(other, state)...)
+		} else {
 			ids = append(ids, other.ID)
 		}
 	}
-	return ids
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // reaches reports whether t builds on the task id, directly or not.
@@ -59,10 +67,12 @@ type footing struct {
 	onto string // a candidate, or "" for the tip of the branch
 	// stack is what has to happen first, where no single candidate has it all yet.
 	stack *Move
+	// apart says that it never will, since the work is in separate pull requests.
+	apart bool
 }
 
 func (find Lookup) footing(t *Task) footing {
-	needs := slices.DeleteFunc(find.Needs(t), func(other *Task) bool { return other.State == Done && other.URL == "" })
+	needs := find.Needs(t)
 	builds := func(on *Task) func(*Task) bool {
 		return func(other *Task) bool { return find.reaches(other, on.ID, map[TaskID]bool{}) }
 	}
@@ -85,10 +95,19 @@ func (find Lookup) footing(t *Task) footing {
 			lacking = append(lacking, other.ID)
 		}
 	}
-	if len(lacking) > 0 && top.State == Ready {
+	switch {
+	case top.State == Ready && (len(lacking) > 0 || t.Base == "" && find.outdated(top)):
 		return footing{stack: &Move{top.ID, Stacked{lacking}}}
+	case len(lacking) > 0 && t.Base == "":
+		return footing{apart: true}
 	}
 	return footing{firm: true, onto: top.Candidate}
+}
+
+// outdated reports whether t stands on a commit of another task that has since landed as a different one.
+func (find Lookup) outdated(t *Task) bool {
+	needs := find.Needs(t)
+	return t.Onto != "" && !slices.ContainsFunc(needs, func(other *Task) bool { return other.State != Landed || other.Landed == t.Onto })
 }
 
 // holdUp finds what stops t from outside: a task that it comes after, or one of its parts.

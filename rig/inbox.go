@@ -47,6 +47,8 @@ type Hold struct {
 	Text string `json:"text"`
 	// Question is the seat's own words, which an answer is filed with.
 	Question string `json:"question,omitempty"`
+	// With is the split task that this one was cancelled with, and comes back with.
+	With TaskID `json:"with,omitempty"`
 	// ToOwner says that the task goes on before the gate: with the lead, a planner or an owner.
 	ToOwner bool `json:"to_owner,omitempty"`
 	// After is what the task still comes after, if it goes on without a cancelled one.

@@ -25,7 +25,7 @@ func (e Committed) apply(s *step) error {
 	s.Survey = s.survey(e.Changes)
 	s.log("committed", "", "%s on %s", Short(e.Candidate), Short(s.Base))
 	// A plan is binding until the owner has given a reason, or the user has spoken since.
-	if missing := strings.Join(s.Survey.Missing, ", "); missing != "" && !s.disputed(PlanFinding) && len(s.Notes) == s.Plan.Notes {
+	if missing := strings.Join(s.Survey.Missing, ", "); missing != "" && !s.disputed(PlanFinding) && s.userNotes() == s.Plan.Notes {
 		s.log("incomplete", "", "the plan promised %s", missing)
 		s.sendBack(Back{Cause: CausePlan, Detail: missing}, "the change still lacks "+missing+", which the plan promised")
 		return nil
@@ -216,6 +216,9 @@ func (e Rebased) apply(s *step) error {
 	case approved:
 		carried := *s.Approval
 		carried.Covers, s.Approval = e.Commit, &carried
+	case len(s.Standing(len(s.Versions))) > 0:
+		// Only a whole approval carries over. These rulings were on another commit, so it is reviewed anew.
+		s.Versions = append(s.Versions, Version{Candidate: e.Commit, Base: e.Base, Round: s.Round})
 	}
 	s.gate()
 	return nil

@@ -31,7 +31,7 @@ type Plan struct {
 	Hash   string     `json:"hash"`
 	Seat   string     `json:"seat"`
 	Status PlanStatus `json:"status"`
-	// Attacks counts its reviews since a person last decided; Notes, the task's notes when it was locked.
+	// Attacks counts its reviews since a person last decided; Notes, the user's notes when it was locked.
 	Attacks int `json:"attacks,omitempty"`
 	Notes   int `json:"notes,omitempty"`
 }
@@ -62,8 +62,17 @@ func (s *step) plan() bool {
 }
 
 func (s *step) lockPlan(how string) {
-	s.changePlan(func(p *Plan) { p.Status, p.Notes = PlanLocked, len(s.Notes) })
+	s.changePlan(func(p *Plan) { p.Status, p.Notes = PlanLocked, s.userNotes() })
 	s.log("plan_locked", "", "%s, %s", Short(s.Plan.Hash), how)
+}
+
+func (t Task) userNotes() (count int) {
+	for _, note := range t.Notes {
+		if note.From == "" {
+			count++
+		}
+	}
+	return count
 }
 
 // reopenPlan gives a plan that is not locked yet back to the planner, for the user's changes.

@@ -50,7 +50,7 @@ func (t Task) panel(spec Spec) (panel []Slot) {
 
 // FirstRulings are the reviews of the current version that were made without sight of each other.
 func (t Task) FirstRulings() []Review {
-	return slices.DeleteFunc(slices.Clone(t.Reviews), func(r Review) bool { return r.Version != len(t.Versions) || r.Cross })
+	return slices.DeleteFunc(slices.Clone(t.Reviews), func(r Review) bool { return r.Version != len(t.Versions) || r.Candidate != t.Candidate || r.Cross })
 }
 
 // Standing is each reviewer's last word on a version.

@@ -11,15 +11,17 @@ func (t Task) resting() bool {
 }
 
 // Stacked makes an approved task come after others too, so that a third can build on them all at once.
+// With no others, it only has the task rebased before anything builds on it.
 type Stacked struct{ After []TaskID }
 
 func (e Stacked) apply(s *step) error {
 	added := slices.DeleteFunc(slices.Clone(e.After), func(id TaskID) bool { return slices.Contains(s.After, id) })
-	if !s.resting() || len(added) == 0 {
+	if !s.resting() || len(added) == 0 && (len(e.After) > 0 || s.Unstacked) {
 		return ErrStale
 	}
-	s.After, s.Unstacked = append(s.After, added...), true
-	s.log("stacked", "", "it now comes after %s, since another task builds on them all", List(added))
+	if s.After, s.Unstacked = append(s.After, added...), true; len(added) > 0 {
+		s.log("stacked", "", "it now comes after %s, since another task builds on them all", List(added))
+	}
 	return nil
 }
 

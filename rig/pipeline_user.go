@@ -179,16 +179,18 @@ func (s *step) resume() {
 }
 
 // Dropped is `rig cancel`. The work is kept, and `rig retry` brings the task back.
-type Dropped struct{}
+type Dropped struct {
+	With TaskID // the split task whose cancelling this is part of
+}
 
-func (Dropped) apply(s *step) error {
+func (e Dropped) apply(s *step) error {
 	if s.State == Cancelled {
 		return ErrStale
 	}
 	if err := s.changeable(); err != nil {
 		return err
 	}
-	hold := &Hold{Text: "Cancelled by the user.", ToOwner: s.withOwner()}
+	hold := &Hold{Text: "Cancelled by the user.", With: e.With, ToOwner: s.withOwner()}
 	s.stop(true)
 	s.State, s.Hold, s.Asking, s.Held = Cancelled, hold, nil, ""
 	s.log(string(Cancelled), "", "by the user; `rig retry %s` brings it back", s.ID)

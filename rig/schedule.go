@@ -103,10 +103,14 @@ func (s *scheduler) consider(t *Task) {
 	// stand reports whether the task has something to stand on, and sees to it if it has not.
 	stand := func(assignment int) (footing, bool) {
 		f := s.find.footing(t)
-		if cancelled != 0 {
-			s.move(t, Stranded{assignment, Hold{Need: NeedDependency, After: s.find.remaining(t), Text: fmt.Sprintf(
+		switch {
+		case cancelled != 0:
+			s.move(t, Stranded{assignment, Hold{Need: NeedDependency, After: s.find.without(t, Cancelled), Text: fmt.Sprintf(
 				"Held: it comes after %s, which was cancelled. Retry both, or go on without it: `rig answer %s TEXT`.", cancelled, t.ID)}})
-		} else if f.stack != nil && !s.stacking {
+		case f.apart:
+			s.move(t, Stranded{assignment, Hold{Need: NeedDependency, After: s.find.without(t, Done), Text: fmt.Sprintf(
+				"Held: it comes after %s, whose work is in separate pull requests. Once %s has them all, go on with `rig answer %s TEXT`.", List(t.After), t.Branch, t.ID)}})
+		case f.stack != nil && !s.stacking:
 			s.moves, s.stacking = append(s.moves, *f.stack), true
 		}
 		return f, f.firm
@@ -120,7 +124,7 @@ func (s *scheduler) consider(t *Task) {
 		return
 	case (t.State == Ready || t.State == Landing) && t.resting():
 		// Behind a landing that the user has to clear the way for, a rebase can wait for the merge queue's own.
-		if f, firm := stand(0); firm && (t.Unstacked || held == "" && f.onto != "" && f.onto != t.Base) {
+		if f, firm := stand(0); firm && (t.Unstacked || held == "" && t.Hold == nil && f.onto != "" && f.onto != t.Base) {
 			s.move(t, Restacked{f.onto})
 		} else if cancelled == 0 {
 			s.toLand(t)

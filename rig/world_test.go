@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -200,10 +201,11 @@ func (w *world) carryOut(task Task, effect Effect) Event {
 func (w *world) check(task Task, effect Effect) Event {
 	event := Checked{Effect: effect.ID}
 	for _, command := range effect.Commands {
-		passed := !w.chance(8)
+		added := strings.HasPrefix(command, "added") // such a one often finds the base wanting
+		passed := !w.chance(8) && (!added || w.chance(70))
 		w.passed[[2]string{task.Candidate, command}] = passed
 		event.Results = append(event.Results, Check{Command: command, Candidate: task.Candidate, Passed: passed})
-		if !passed && w.chance(20) {
+		if !passed && (added || w.chance(20)) {
 			event.OnBase = append(event.OnBase, command)
 		}
 	}
@@ -319,6 +321,8 @@ func (w *world) meddle() {
 		default:
 			w.apply(late.Task, late.Event)
 		}
+	case n < 13 && len(w.spec.Checks) < 4 && !slices.ContainsFunc(w.tasks, func(t Task) bool { return t.Doing(DoLand) || t.Doing(DoPublish) }):
+		w.spec.Checks = append(slices.Clone(w.spec.Checks), fmt.Sprint("added ", len(w.past)))
 	case n < 15:
 		w.tip = w.commit(w.tip, "the user's")
 	case n < 16:

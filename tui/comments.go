@@ -79,7 +79,7 @@ func (p *diffPane) comment(m *model) tea.Cmd {
 	if i := slices.IndexFunc(p.comments[task], same); i >= 0 {
 		m.drafts[title] = p.comments[task][i].text
 	}
-	return m.open(&dialog{title: title, emptyOK: true, submit: func(m *model, text string) tea.Cmd {
+	return m.open(&dialog{title: title, emptyOK: true, submit: func(_ *model, text string) tea.Cmd {
 		if p.comments == nil {
 			p.comments = map[rig.TaskID][]comment{}
 		}

@@ -21,6 +21,9 @@ import (
 // maxSeatTasks keeps agents from setting each other to work all night.
 const maxSeatTasks = 20
 
+// researchHeading opens each file of research at the end of a task's text.
+const researchHeading = "\n\n### Research: "
+
 // researchFiles are what a folder of research is read for, and researchFolders where it is looked for.
 var (
 	researchFiles   = []string{"architecture_proposal.md", "dev_plan.md", "research_summary.md"}
@@ -169,7 +172,7 @@ func withResearch(text, dir, checkout string) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			fmt.Fprintf(&research, "\n\n### Research: %s\n%s", entry.Name(), content)
+			fmt.Fprintf(&research, researchHeading+"%s\n%s", entry.Name(), content)
 		}
 		if research.Len() > 0 {
 			return rig.CleanText("task with its research", text+research.String())
@@ -251,6 +254,14 @@ func (j job) spawn(ctx context.Context) (rig.Event, error) {
 		}
 		parts = []rig.Part{part}
 	}
+	research := ""
+	if parent.Researched {
+		text, err := j.store.Text(parent.ID)
+		if err != nil {
+			return nil, err
+		}
+		research = text[max(strings.Index(text, researchHeading), 0):]
+	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	event := rig.Spawned{Effect: j.ID}
@@ -261,14 +272,14 @@ func (j job) spawn(ctx context.Context) (rig.Event, error) {
 		// Made from the parent's, so that a repeat finds the same tasks.
 		child := fromPart(uuid.NewSHA1(uuid.NameSpaceOID, fmt.Append(nil, parent.UUID, i)).String(), part)
 		child.AddedBy, child.Branch, child.Role = rig.FromRig, parent.Branch, cmp.Or(parent.Role, part.Role)
-		child.Priority, child.NoDebate, child.NoAudit = parent.Priority, parent.NoDebate, parent.NoAudit
+		child.Priority, child.NoDebate, child.NoAudit, child.Researched = parent.Priority, parent.NoDebate, parent.NoAudit, parent.Researched
 		if child.After = slices.Clone(parent.After); !parent.Rules.Report {
 			child.Parent = parent.ID
 		}
 		for _, n := range part.After {
 			child.After = append(child.After, event.Tasks[n-1])
 		}
-		id, err := j.create(child, part.Text)
+		id, err := j.create(child, part.Text+research)
 		if err != nil {
 			return nil, err
 		}

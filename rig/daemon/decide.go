@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"rig/rig"
 	"rig/rig/api"
@@ -25,19 +26,47 @@ func (d *Daemon) decide(id rig.TaskID, event rig.Event) (rig.Summary, error) {
 	if errors.Is(err, rig.ErrStale) {
 		err = nil
 	}
-	_, retry := event.(rig.Retried)
 	for _, child := range task.Children {
-		if err == nil && (!retry || before.State == rig.Cancelled) {
-			_ = d.applyLocked(child, event, nil) // a part that has finished refuses it
+		if err == nil {
+			err = d.decidePart(id, *d.find(child), event)
 		}
 	}
 	return task.Summary(), err
 }
 
+// decidePart passes a decision on a split task on to one of its parts.
+func (d *Daemon) decidePart(parent rig.TaskID, part rig.Task, event rig.Event) (err error) {
+	switch event.(type) {
+	case rig.Dropped:
+		if !part.State.Finished() {
+			err = d.applyLocked(part.ID, rig.Dropped{With: parent}, nil)
+		}
+	case rig.Retried:
+		if part, err = d.task(part.ID); err == nil && part.State == rig.Cancelled && part.Hold.With == parent {
+			err = d.applyLocked(part.ID, event, nil)
+		}
+	case rig.LandRequested:
+		if part.State == rig.Ready {
+			err = d.applyLocked(part.ID, rig.LandRequested{}, nil)
+		}
+	}
+	return err
+}
+
 // mayLand refuses at once what the merge queue would only hand back.
 func (d *Daemon) mayLand(t *rig.Task, request rig.LandRequested) error {
-	if ahead := rig.Lookup(d.find).Ahead(t); ahead != nil && ahead.State != rig.Landing && t.State != rig.Landing && (t.State == rig.Ready || t.Approved() || request.Force) {
-		return fmt.Errorf("%s comes after %s, which is %s. Land that first.", t.ID, ahead.ID, ahead.State)
+	if t.State == rig.Landing || t.State != rig.Ready && !t.Approved() && !request.Force {
+		return nil
+	}
+	find, parts := rig.Lookup(d.find), t.Children
+	if len(parts) == 0 {
+		parts = []rig.TaskID{t.ID}
+	}
+	for _, id := range parts {
+		part := find(id)
+		if ahead := find.Ahead(part); ahead != nil && !part.State.Finished() && ahead.State != rig.Landing && !slices.Contains(parts, ahead.ID) {
+			return fmt.Errorf("%s comes after %s, which is %s. Land that first.", t.ID, ahead.ID, ahead.State)
+		}
 	}
 	return nil
 }

@@ -43,11 +43,12 @@ func evidence(t rig.Task) repo.Record {
 }
 
 func (j job) publish(ctx context.Context) (rig.Event, error) {
-	info, err := j.taskInfo(j.task)
+	ready := j.task
+	ready.State = rig.Ready // as its readers are to see it
+	info, err := j.taskInfo(ready)
 	if err != nil {
 		return nil, err
 	}
-	info.State = rig.Ready
 	head := fmt.Sprintf("rig/%s-%.8s", j.task.ID, j.task.UUID)
 	url, err := j.place.landing.PullRequest(ctx, j.task.Branch, head, j.task.Candidate, rig.Title(j.task.Message), rig.Ends(info.Report(), maxBody))
 	return rig.Published{Effect: j.ID, URL: url}, err

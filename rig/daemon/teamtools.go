@@ -69,7 +69,7 @@ func (c toolCall) triage(_ context.Context, args api.TriageArgs) (api.CallResult
 			}
 			event.Parts = append(event.Parts, resolved)
 		}
-		if slices.ContainsFunc(event.Parts, func(p rig.Part) bool { return p.Rules.Research }) || len(event.Parts) == 0 && event.Whole.Rules.Research && !j.task.Researched {
+		if !j.task.Researched && slices.ContainsFunc(append(event.Parts, event.Whole), func(p rig.Part) bool { return p.Rules.Research }) {
 			return nil, errors.New("That template needs research that only the user can give. Choose another.")
 		}
 		return event, nil

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"rig/rig"
+	"rig/rig/api"
 	"rig/test/user"
 )
 
@@ -103,4 +104,28 @@ func TestALandingWhoseNoteFailsIsFinishedLater(t *testing.T) {
 	must(t, os.Remove(u.Path(".git/refs/notes/rig.lock")))
 	u.Rig("land", "T1")
 	u.Rig("verify", "--strict", "HEAD~1..HEAD")
+}
+
+func TestASplitTaskKeepsItsResearchAndTheUsersDecisionsOnItsParts(t *testing.T) {
+	u := begin(t)
+	lead := muster(u, "", "lead", writers(u, 1), approver(u))["lead"]
+	ready(u, "L1: First")
+	u.Rig("cancel", "T1")
+	u.Write(filepath.Join(u.Home, "research", "dev_plan.md"), "Use zebras.\n")
+	u.Rig("send", "--after", "T1", "--inject-plan", filepath.Join(u.Home, "research"), "Build it all")
+	lead.Next(rig.KindTriage)
+	lead.Do(call("triage", api.TriageArgs{Parts: []api.PartArgs{{Text: "Part a"}, {Text: "Part b"}}}))
+	u.Await("the parts", func() bool { return len(u.Task("T2").Children) == 2 })
+	for _, id := range []string{"T3", "T4"} {
+		has(t, u.AwaitTask(id, rig.NeedsYou).Text, "Use zebras.")
+		u.Rig("answer", id, "Go on without it.")
+	}
+	sumUp(lead)
+	u.AwaitTask("T2", rig.Ready)
+	u.Rig("cancel", "T4")
+	u.Rig("cancel", "T2")
+	u.Rig("retry", "T2")
+	u.AwaitTask("T2", rig.Ready)
+	has(t, u.Rig("land", "T2"), "T2 landed")
+	equal(t, "the part that was cancelled by itself", u.Task("T4").State, rig.Cancelled)
 }

@@ -128,3 +128,13 @@ func TestLandPROpensAPullRequestWithTheReport(t *testing.T) {
 	u.Rig("wait", u.Rig("send", "--after", "T1", "Build on it"))
 	equal(t, "the dependant's base", u.Task("T2").Base, task.Candidate)
 }
+
+func TestAPullRequestSaysThatItIsUnchecked(t *testing.T) {
+	u := begin(t)
+	u.Write(filepath.Join(u.Bin, "gh"), "#!/bin/sh\n[ $2 = list ] && exit\ncat > ~/asked; echo https://example.invalid/pull/1\n")
+	muster(u, "land: pr\n", writers(u, 1), approver(u))
+	u.Git("init", "--quiet", "--bare", u.Root+"/remote")
+	u.Git("remote", "add", "origin", u.Root+"/remote")
+	u.Rig("wait", u.Rig("send", "Write it"))
+	has(t, homeFile(u, "asked"), "Unchecked")
+}
