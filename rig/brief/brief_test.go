@@ -106,6 +106,9 @@ func TestAProjectChangesAndAddsTemplates(t *testing.T) {
 		".rig/templates/bugfix.yaml": {Data: []byte("\uFEFFLevel: 3\r\n\r\nproof: none\r\n")},
 		".rig/templates/Docs.yaml":   {Data: []byte("level: 1\nowner: Only prose changes.\n")},
 		".rig/templates/bad.yaml":    {Data: []byte("level: 1\nonwer: x\n")},
+		".rig/templates/broken.yaml": {Data: []byte("level: 1\nowner: Done: when\n")},
+		".rig/templates/pasted.yaml": {Data: []byte("level:\u00a01\n")},
+		".rig/templates/empty.yaml":  {},
 	}
 	if _, rules, err := brief.Template(project, "BUGFIX"); err != nil || rules.Level != 3 || rules.Proof != "" || !strings.Contains(rules.Owner, "root cause") {
 		t.Errorf("the changed template is %+v, %v", rules, err)
@@ -113,7 +116,13 @@ func TestAProjectChangesAndAddsTemplates(t *testing.T) {
 	if name, rules, err := brief.Template(project, "docs"); err != nil || name != "docs" || rules.Owner != "Only prose changes." {
 		t.Errorf("the added template is %s, %+v, %v", name, rules, err)
 	}
-	for name, want := range map[string]string{"bad": `.rig/templates/bad.yaml:2: unknown key "onwer"; did you mean "owner"?`, "bugfx": `Did you mean "bugfix"?`} {
+	for name, want := range map[string]string{
+		"bad":    `.rig/templates/bad.yaml:2: unknown key "onwer"; did you mean "owner"?`,
+		"broken": "broken.yaml:2: not valid YAML",
+		"pasted": "pasted.yaml:1: this line holds a no-break space",
+		"empty":  "the file is empty; start with: owner:",
+		"bugfx":  `Did you mean "bugfix"?`,
+	} {
 		if _, _, err := brief.Template(project, name); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: want %s, got %v", name, want, err)
 		}

@@ -16,7 +16,7 @@ import (
 const maxFileSize = 256 << 10
 
 // document returns the root of the file's one YAML document, or nil after a problem.
-func (p *parser) document(data []byte) *yaml.Node {
+func (p *parser) document(data []byte, example string) *yaml.Node {
 	if len(data) > maxFileSize {
 		p.fail(1, "the file is over %d KB; is this the right file?", maxFileSize>>10)
 		return nil
@@ -27,9 +27,9 @@ func (p *parser) document(data []byte) *yaml.Node {
 	case err != nil:
 		p.syntaxError(data, err)
 	case len(roots) == 0:
-		p.fail(1, "the file is empty; start with: %s", minimalFile)
+		p.fail(1, "the file is empty; start with: %s", example)
 	case len(roots) > 1:
-		p.fail(roots[1].Line, `a second YAML document starts here; remove the "---" line and keep one rig per file`)
+		p.fail(roots[1].Line, `a second YAML document starts here; remove the "---" line, since a file holds only one`)
 	default:
 		return roots[0].Content[0]
 	}

@@ -40,7 +40,7 @@ func (p *parser) fail(line int, format string, args ...any) {
 func Parse(file string, data []byte, folder string) (rig.Spec, error) {
 	var p parser
 	var spec rig.Spec
-	if root := p.document(data); root != nil {
+	if root := p.document(data, minimalFile); root != nil {
 		spec = p.spec(root)
 	}
 	if err := p.err(file); err != nil {

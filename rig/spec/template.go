@@ -9,14 +9,20 @@ import (
 	"rig/rig"
 )
 
-const maxReaders = 5
+const (
+	maxReaders      = 5
+	minimalTemplate = "owner: what done means"
+)
 
 // Template reads a template's file, over the rules that it changes.
 func Template(file string, data []byte, rules rig.Rules) (rig.Rules, error) {
 	var p parser
-	root := p.document(data)
-	if root == nil || root.Kind != yaml.MappingNode {
-		return rules, &Error{File: file, Problems: []Problem{{1, `expected YAML keys and values, such as "level: 1" and "owner: what done means"`}}}
+	root := p.document(data, minimalTemplate)
+	if root != nil && root.Kind != yaml.MappingNode {
+		p.fail(root.Line, "expected YAML keys and values, such as %q", minimalTemplate)
+	}
+	if err := p.err(file); err != nil {
+		return rules, err
 	}
 	f := p.fields(root, strings.Fields("about level report readers fix research proof flag planner owner checker"), func(string) string { return "" })
 	rules.Level = cmp.Or(p.number(f["level"], rig.MaxLevel), rules.Level)
