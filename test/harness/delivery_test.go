@@ -165,6 +165,9 @@ func TestAPersonInTheSeat(t *testing.T) {
 		s.rest("owner")
 
 		// rig follows a person into a new conversation, and resumes that one.
+		// Codex's screen can still be starting when the task is over, and takes no command until it has.
+		s.AwaitScreen(pane, "Add d")
+		s.AwaitScreen(pane, "done")
 		s.draft(pane, "/clear")
 		s.Tmux("send-keys", "-t", pane, "Enter")
 		s.Await("the screen to clear", func() bool { return !strings.Contains(s.Screen(pane), "Add d") })
