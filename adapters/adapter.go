@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"rig/proc"
 	"rig/rig"
@@ -21,6 +22,9 @@ const (
 // ReadyTool is a tool that `rig seat mcp` answers with nothing, and does not list. A harness
 // calls it from a hook, so as to hold a prompt until it has taken in the real tools.
 const ReadyTool = "ready"
+
+// ToolTimeout outlasts any run of the checks, which have limits of their own.
+const ToolTimeout = 24 * time.Hour
 
 // Adapter is one kind of harness.
 type Adapter interface {

@@ -43,6 +43,23 @@ const (
 	Unsupported Support = "unsupported"
 )
 
+// PlainProgram is what rig can provide around a program that it knows nothing of.
+func PlainProgram() map[Capability]Support {
+	return map[Capability]Support{
+		RuntimeIdentity:      Synthesized,
+		AuthenticatedAccount: Unsupported,
+		ModelEffort:          Unsupported,
+		InteractiveInput:     Synthesized,
+		Streaming:            Synthesized,
+		Resume:               Unsupported,
+		Cancel:               Unsupported,
+		Subagents:            Unsupported,
+		StructuredOutput:     Synthesized,
+		ToolMCP:              Synthesized,
+		SessionExecutionIDs:  Synthesized,
+	}
+}
+
 // Contract is what an adapter promises.
 type Contract struct {
 	Harness      rig.Harness            `json:"harness"`

@@ -14,11 +14,10 @@ type Event interface{ apply(*step) error }
 // ErrStale marks an event that came late or twice. It changes nothing and is nobody's fault.
 var ErrStale = errors.New("stale event")
 
-// Outcome is the result of one step. The effects are those that it added to Task.Pending.
+// Outcome is the result of one step. Its effects are in Task.Pending.
 type Outcome struct {
-	Task    Task
-	Effects []Effect
-	Log     []Entry
+	Task Task
+	Log  []Entry
 }
 
 // Step is the pipeline: a pure function from a task and an event to the next
@@ -29,13 +28,7 @@ func Step(spec Spec, task Task, event Event, now time.Time) (Outcome, error) {
 		return Outcome{Task: task}, err
 	}
 	s.Updated = now
-	out := Outcome{Task: s.Task, Log: s.entries}
-	for _, effect := range s.Pending {
-		if effect.ID > task.Serial {
-			out.Effects = append(out.Effects, effect)
-		}
-	}
-	return out, nil
+	return Outcome{Task: s.Task, Log: s.entries}, nil
 }
 
 // step is a task while one event changes it.

@@ -216,7 +216,7 @@ func (e Rebased) apply(s *step) error {
 	case approved:
 		carried := *s.Approval
 		carried.Covers, s.Approval = e.Commit, &carried
-	case len(s.Standing(len(s.Versions))) > 0:
+	case len(s.LatestReviews()) > 0:
 		// Only a whole approval carries over. These rulings were on another commit, so it is reviewed anew.
 		s.Versions = append(s.Versions, Version{Candidate: e.Commit, Base: e.Base, Round: s.Round})
 	}

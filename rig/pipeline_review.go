@@ -63,6 +63,9 @@ func (t Task) Standing(version int) (standing []Review) {
 	return standing
 }
 
+// LatestReviews is each reviewer's last word on the newest version.
+func (t Task) LatestReviews() []Review { return t.Standing(len(t.Versions)) }
+
 // Findings merges the reviews' findings of one kind. Those that several reviewers made count once.
 func Findings(reviews []Review, kind FindingKind) (merged []Finding) {
 	for _, review := range reviews {
@@ -95,7 +98,7 @@ func (s *step) review() {
 	earlier, _ := s.EarlierReviews()
 	toRuleOn := len(Findings(first, Defect)) + len(Findings(first, Opinion)) + len(Findings(earlier, Defect))
 	cross := len(missing) == 0 && s.Level == MaxLevel && !s.Rules.Report && len(first) > 1 && toRuleOn > 0
-	for _, review := range s.Standing(len(s.Versions)) {
+	for _, review := range s.LatestReviews() {
 		if seat, _ := s.spec.Seat(review.Seat); cross && !review.Cross && seat.Role == review.Role {
 			missing = append(missing, Slot{review.Role, review.Seat})
 		}
@@ -104,7 +107,7 @@ func (s *step) review() {
 		s.Open = append(s.Open, Assignment{ID: s.nextID(), Kind: KindReview, Round: s.Round, Slot: slot, Cross: cross})
 	}
 	if len(missing) == 0 {
-		s.conclude(s.Standing(len(s.Versions)))
+		s.conclude(s.LatestReviews())
 	}
 }
 

@@ -14,8 +14,8 @@ type Move struct {
 
 // fits reports whether the seat may ever take the assignment.
 func (t *Task) fits(a Assignment, seat Seat) bool {
-	if !a.Taker().admits(seat) || a.Kind != KindReview {
-		return a.Taker().admits(seat)
+	if admitted := a.Taker().admits(seat); !admitted || a.Kind != KindReview {
+		return admitted
 	}
 	return !slices.Contains(t.Authors, seat.Name) && (a.Cross || !slices.ContainsFunc(t.FirstRulings(), func(r Review) bool { return r.Seat == seat.Name }))
 }

@@ -41,10 +41,10 @@ func (s *Stats) Add(t Task, usage []Usage) {
 		s.sums = map[Pairing]*Pairing{}
 	}
 	for i, first := range t.Reviews {
-		own := slices.DeleteFunc(slices.Clone(t.Reviews), func(r Review) bool { return r.Seat != first.Seat })
 		if t.LastOwner == "" || slices.ContainsFunc(t.Reviews[:i], func(r Review) bool { return r.Seat == first.Seat }) {
 			continue
 		}
+		own := slices.DeleteFunc(slices.Clone(t.Reviews), func(r Review) bool { return r.Seat != first.Seat })
 		key := Pairing{Owner: t.LastOwner, OwnerHarness: t.Vendor, Checker: first.Seat, CheckerHarness: first.Harness}
 		if s.sums[key] == nil {
 			s.sums[key] = new(key)

@@ -131,9 +131,9 @@ func landAs(m *model, task rig.Summary, state rig.State) tea.Cmd {
 	params := api.LandParams{Task: task.ID, Candidate: task.Candidate, Force: state != rig.Ready}
 	switch {
 	case task.State != state && params.Force:
-		return m.tell("", fmt.Errorf("%s is %s. Only a task that has come to you can be forced.", task.ID, stateName(task.State)))
+		return m.tell("", fmt.Errorf("%s is %s. Only a task that has come to you can be forced.", task.ID, spaced(task.State)))
 	case task.State != state:
-		return m.tell("", fmt.Errorf("%s is %s, not ready to land.", task.ID, stateName(task.State)))
+		return m.tell("", fmt.Errorf("%s is %s, not ready to land.", task.ID, spaced(task.State)))
 	case m.diff.outdated(m):
 		return m.tell("", fmt.Errorf("%s has a newer candidate than the one on screen. Press u to see it.", task.ID))
 	}

@@ -18,7 +18,7 @@ type inboxPane struct {
 
 // subject says whose an item is, and of what kind.
 func subject(item rig.Item) string {
-	return strings.Join(strings.Fields(fmt.Sprintln(item.Task, item.Seat, strings.ReplaceAll(string(item.Kind), "_", " "))), " ") + ":"
+	return strings.Join(strings.Fields(fmt.Sprintln(item.Task, item.Seat, spaced(item.Kind))), " ") + ":"
 }
 
 // chosen is the item under the cursor if the inbox is shown; else the chosen task's, or the oldest.

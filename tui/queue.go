@@ -251,7 +251,7 @@ func (q *queuePane) draw(m *model, width, height int) (string, []string) {
 		if task.State.Finished() {
 			text, since = faint, task.Updated
 		}
-		state := stateName(task.State)
+		state := spaced(task.State)
 		if task.Held {
 			state, style = "held", remark
 		}
@@ -274,8 +274,6 @@ func family(task *rig.Summary) string {
 	}
 	return ""
 }
-
-func stateName(state rig.State) string { return strings.ReplaceAll(string(state), "_", " ") }
 
 func stateStyle(state rig.State) paint {
 	if state == rig.Landed || state == rig.Done {

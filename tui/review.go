@@ -113,7 +113,7 @@ func (r *report) section(title string) {
 
 func (r *report) write() []string {
 	t := r.task
-	r.add(stateStyle(t.State)(stateName(t.State)) + " " + safe(t.Title))
+	r.add(stateStyle(t.State)(spaced(t.State)) + " " + safe(t.Title))
 	if t.State != rig.Cancelled {
 		r.text(urgent("! "), t.Reason, plain)
 	}

@@ -121,7 +121,7 @@ func seatState(state rig.SeatState) string {
 	case rig.SeatExited:
 		return urgent("x exited")
 	default:
-		return urgent("! " + strings.ReplaceAll(string(state), "_", " "))
+		return urgent("! " + spaced(state))
 	}
 }
 
@@ -146,7 +146,7 @@ func doing(seat api.SeatInfo) string {
 	case seat.Mail > 0 && seat.Waiting != "":
 		return remark(rig.Count(seat.Mail, "message") + " held: " + safe(seat.Waiting))
 	case seat.Mail > 0 && seat.State != rig.SeatIdle:
-		mail = remark(rig.Count(seat.Mail, "message")+" held while "+strings.ReplaceAll(string(seat.State), "_", " ")+".") + " "
+		mail = remark(rig.Count(seat.Mail, "message")+" held while "+spaced(seat.State)+".") + " "
 	}
 	return mail + faint(safe(cmp.Or(seat.Waiting, rig.Title(seat.Detail))))
 }

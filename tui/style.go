@@ -55,6 +55,9 @@ func safe(text string) string {
 	return strings.NewReplacer("\n", " ", "\t", tabStop).Replace(even(rig.Harmless(text)))
 }
 
+// spaced writes a state or a kind as words.
+func spaced[T ~string](name T) string { return strings.ReplaceAll(string(name), "_", " ") }
+
 // wrap is safe for text of many lines, folded to width.
 func wrap(text string, width int) []string {
 	text = strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\r\n", "\n")

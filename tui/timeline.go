@@ -54,7 +54,7 @@ func (p *timelinePane) draw(m *model, width, height int) (string, []string) {
 			layout = "Mon 15:04"
 		}
 		text := strings.TrimSpace(bold(entry.Seat) + " " + safe(rig.Ends(entry.Text, 1<<10)))
-		kind := entryStyle(entry.Kind)(fit(strings.ReplaceAll(entry.Kind, "_", " "), len("check failed")))
+		kind := entryStyle(entry.Kind)(fit(spaced(entry.Kind), len("check failed")))
 		rows = append(rows, " "+faint(fit(at.Format(layout), len("Mon 15:04")))+" "+fit(entry.Task.String(), taskWidth)+" "+kind+" "+text)
 	}
 	if p.back > 0 {

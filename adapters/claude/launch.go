@@ -9,15 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"rig/adapters"
 	"rig/proc"
 	"rig/rig"
 )
-
-// toolTimeout outlasts any run of the checks, which have limits of their own.
-const toolTimeout = 24 * time.Hour
 
 // harmful are the variables that switch off the hooks, the inbox or the saved conversation.
 var harmful = []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SKIP_PROMPT_HISTORY"}
@@ -118,7 +114,7 @@ func command(launch adapters.Launch, conversation string) (proc.Env, []string, e
 	if transcript(r.Env, conversation) != "" {
 		continuation = "--resume="
 	}
-	mcp := mcpConfig{map[string]mcpServer{"rig": {"stdio", r.Self, r.MCPArgs(), true, toolTimeout.Milliseconds()}}}
+	mcp := mcpConfig{map[string]mcpServer{"rig": {"stdio", r.Self, r.MCPArgs(), true, adapters.ToolTimeout.Milliseconds()}}}
 	err := errors.Join(
 		r.attachJSON("--settings", "settings.json", r.settings),
 		r.attachJSON("--mcp-config", "mcp.json", mcp),

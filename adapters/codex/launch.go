@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -14,9 +13,6 @@ import (
 	"rig/proc"
 	"rig/rig"
 )
-
-// toolTimeout outlasts any run of the checks, which have limits of their own.
-const toolTimeout = 24 * time.Hour
 
 // sandbox is a mode as the configuration spells it, and as the server reports it.
 type sandbox struct{ mode, reported string }
@@ -81,7 +77,7 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	set("mcp_servers.rig", mcpServer{
 		Command: l.Self, Args: l.MCPArgs(),
 		EnvVars:  []string{adapters.SeatVar, adapters.SocketVar, proc.MarkVar},
-		Required: true, Timeout: int(toolTimeout.Seconds()), Approval: "approve",
+		Required: true, Timeout: int(adapters.ToolTimeout.Seconds()), Approval: "approve",
 		OmitFrom: []string{"deferred", "code_mode"},
 	})
 	if l.Reviews() {

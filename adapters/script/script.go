@@ -20,22 +20,10 @@ var _ adapters.Pulled = (*session)(nil)
 // Contract implements adapters.Adapter.
 func (Adapter) Contract() adapters.Contract {
 	return adapters.Contract{
-		Harness:  rig.HarnessScript,
-		Delivery: "pulling, with `rig seat next`",
-		Receipts: true,
-		Capabilities: map[adapters.Capability]adapters.Support{
-			adapters.RuntimeIdentity:      adapters.Synthesized,
-			adapters.AuthenticatedAccount: adapters.Unsupported,
-			adapters.ModelEffort:          adapters.Unsupported,
-			adapters.InteractiveInput:     adapters.Synthesized,
-			adapters.Streaming:            adapters.Synthesized,
-			adapters.Resume:               adapters.Unsupported,
-			adapters.Cancel:               adapters.Unsupported,
-			adapters.Subagents:            adapters.Unsupported,
-			adapters.StructuredOutput:     adapters.Synthesized,
-			adapters.ToolMCP:              adapters.Synthesized,
-			adapters.SessionExecutionIDs:  adapters.Synthesized,
-		},
+		Harness:      rig.HarnessScript,
+		Delivery:     "pulling, with `rig seat next`",
+		Receipts:     true,
+		Capabilities: adapters.PlainProgram(),
 		Events: map[adapters.EventType]string{
 			adapters.RunStarted:   "`rig seat next` prints a message",
 			adapters.RunCompleted: "`rig seat next` is called again",

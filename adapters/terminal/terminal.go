@@ -36,23 +36,11 @@ var _ adapters.Guarded = (*session)(nil)
 // Contract implements adapters.Adapter.
 func (Adapter) Contract() adapters.Contract {
 	return adapters.Contract{
-		Harness:    rig.HarnessTerminal,
-		Delivery:   "a guarded paste, with no receipt",
-		MaxMessage: maxPaste,
-		Capabilities: map[adapters.Capability]adapters.Support{
-			adapters.RuntimeIdentity:      adapters.Synthesized,
-			adapters.AuthenticatedAccount: adapters.Unsupported,
-			adapters.ModelEffort:          adapters.Unsupported,
-			adapters.InteractiveInput:     adapters.Synthesized,
-			adapters.Streaming:            adapters.Synthesized,
-			adapters.Resume:               adapters.Unsupported,
-			adapters.Cancel:               adapters.Unsupported,
-			adapters.Subagents:            adapters.Unsupported,
-			adapters.StructuredOutput:     adapters.Synthesized,
-			adapters.ToolMCP:              adapters.Synthesized,
-			adapters.SessionExecutionIDs:  adapters.Synthesized,
-		},
-		Events: map[adapters.EventType]string{adapters.RunStarted: "a message is typed"},
+		Harness:      rig.HarnessTerminal,
+		Delivery:     "a guarded paste, with no receipt",
+		MaxMessage:   maxPaste,
+		Capabilities: adapters.PlainProgram(),
+		Events:       map[adapters.EventType]string{adapters.RunStarted: "a message is typed"},
 	}
 }
 

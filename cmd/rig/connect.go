@@ -44,14 +44,20 @@ func (a *app) locate() (repo.Location, api.Home, error) {
 
 // home finds a rig that `rig up` has made.
 func (a *app) home() (api.Home, error) {
-	_, home, err := a.locate()
+	_, home, err := a.locateRig()
+	return home, err
+}
+
+// locateRig is home, with its repository.
+func (a *app) locateRig() (repo.Location, api.Home, error) {
+	location, home, err := a.locate()
 	if err != nil {
-		return "", err
+		return location, "", err
 	}
 	if _, err := home.Card(); errors.Is(err, fs.ErrNotExist) {
-		return "", errors.New("This repository has no rig yet. Start one with `rig up`.")
+		return location, "", errors.New("This repository has no rig yet. Start one with `rig up`.")
 	}
-	return home, nil
+	return location, home, nil
 }
 
 // call makes one call to the rig of the working folder.

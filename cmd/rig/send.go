@@ -81,7 +81,7 @@ neither, the lead decides, if the rig has one.`,
 }
 
 func (a *app) queue(ctx context.Context, task api.AddParams) error {
-	location, _, err := a.locate()
+	location, home, err := a.locateRig()
 	if task.Key = uuid.NewString(); err == nil && task.Research != "" {
 		task.Research, err = filepath.Abs(task.Research)
 	}
@@ -93,7 +93,7 @@ func (a *app) queue(ctx context.Context, task api.AddParams) error {
 		edits, _ := repo.Open(location, a.env).Dirty(ctx) // only a hint
 		dirty <- edits
 	}()
-	added, err := call(ctx, a, api.Add, task)
+	added, err := api.Add.Call(ctx, a.client(home), task)
 	if err = report(a, func(added api.Added) { a.say("%s", added.ID) })(added, err); err != nil {
 		return err
 	}

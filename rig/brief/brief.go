@@ -125,9 +125,6 @@ func (a Assignment) Failed() []rig.Check {
 	return slices.DeleteFunc(a.Task.LatestChecks(), func(c rig.Check) bool { return c.Passed })
 }
 
-// LastReviews are the rulings that sent the work back.
-func (a Assignment) LastReviews() []rig.Review { return a.Task.Standing(len(a.Task.Versions)) }
-
 // EarlierReviews are the rulings on the last version that had any.
 func (a Assignment) EarlierReviews() []rig.Review {
 	reviews, _ := a.Task.EarlierReviews()

@@ -54,9 +54,10 @@ func Choices(checkout fs.FS, task rig.Task) (lines []string) {
 func Template(checkout fs.FS, name string) (string, rig.Rules, error) {
 	names := Templates(checkout)
 	i := slices.IndexFunc(names, func(known string) bool { return strings.EqualFold(known, name) })
-	if near := spec.Nearest(name, names); i < 0 && near != "" {
-		return "", rig.Rules{}, rig.Invalidf("There is no template %q. Did you mean %q?", name, near)
-	} else if i < 0 {
+	if i < 0 {
+		if near := spec.Nearest(name, names); near != "" {
+			return "", rig.Rules{}, rig.Invalidf("There is no template %q. Did you mean %q?", name, near)
+		}
 		return "", rig.Rules{}, rig.Invalidf("There is no template %q. The templates are: %s.", name, strings.Join(names, ", "))
 	}
 	rules := rig.Rules{Level: rig.DefaultLevel}

@@ -247,7 +247,7 @@ func (j job) spawn(ctx context.Context) (rig.Event, error) {
 	parent, parts := j.task, j.task.Parts
 	if parent.Rules.Report {
 		text := fmt.Sprintf("Fix what %s found: %s\n\nConfirm each defect before you fix it, and add a test for it. The line numbers are those of the commit %s.\n\n%s",
-			parent.ID, parent.Title, rig.Short(parent.Candidate), api.FindingsList(rig.Findings(parent.Standing(len(parent.Versions)), rig.Defect)))
+			parent.ID, parent.Title, rig.Short(parent.Candidate), api.FindingsList(rig.Findings(parent.LatestReviews(), rig.Defect)))
 		part, err := j.resolve(api.PartArgs{Text: rig.Ends(text, rig.MaxText/2), Template: parent.Rules.Fix, Role: parent.Role})
 		if err != nil || part.Rules.Report {
 			return nil, cmp.Or(err, fmt.Errorf("The template %s cannot fix anything: it ends in a report itself.", part.Template))

@@ -34,7 +34,7 @@ func evidence(t rig.Task) repo.Record {
 	for _, check := range t.LatestChecks() {
 		record.Checks = append(record.Checks, repo.RecordedCheck{Command: check.Command, Passed: check.Passed})
 	}
-	for _, review := range t.Standing(len(t.Versions)) {
+	for _, review := range t.LatestReviews() {
 		if review.Decision == rig.Approve {
 			record.Approvals = append(record.Approvals, repo.RecordedApproval{Seat: review.Seat, Harness: string(review.Harness)})
 		}

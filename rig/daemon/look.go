@@ -57,7 +57,7 @@ func (d *Daemon) show(_ context.Context, _ api.Caller, id rig.TaskID) (api.TaskI
 }
 
 func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
-	standing := t.Standing(len(t.Versions))
+	standing := t.LatestReviews()
 	info := api.TaskInfo{
 		Summary: t.Summary(), UUID: t.UUID, Branch: t.Branch, Base: t.Base, Landed: t.Landed, Message: t.Message, Reason: t.Reason(),
 		Authors: list(t.Authors), Notes: list(t.Notes), Versions: list(t.Versions), Checks: list(t.Checks), Reviews: list(t.Reviews),
