@@ -25,13 +25,15 @@ const (
 	excerpt = 600
 )
 
-// courier brings a seat its mail: one message at a time, in order, each once.
+// courier brings a seat its mail: one delivery at a time, in order, each message once.
+// A model gets the messages that have piled up from one sender in one delivery, under the id of the first.
 type courier struct {
 	*run
 	message  int64 // the one at the head of the queue, since first
 	first    time.Time
 	handed   time.Time
 	attempts int
+	lost     bool // it is recorded as in flight, but the harness does not have it
 }
 
 const deaf = "its harness does not confirm a message, after three tries; `rig up` restarts it"
@@ -76,12 +78,12 @@ func (c *courier) step(status Status) (reason string, again time.Duration) {
 		return "", 0
 	}
 	if m.ID != c.message {
-		c.message, c.first, c.handed, c.attempts = m.ID, time.Now(), time.Time{}, 0
+		c.message, c.first, c.handed, c.attempts, c.lost = m.ID, time.Now(), time.Time{}, 0, false
 	}
 	switch {
 	case status.State != rig.SeatIdle && status.State != rig.SeatWorking:
 		return "", 0 // the state says why
-	case m.State == rig.MailSending:
+	case m.State == rig.MailSending && !c.lost:
 		return c.chase(m, status)
 	case c.attempts >= maxAttempts:
 		return deaf, 0
@@ -123,21 +125,24 @@ func (c *courier) hand(m rig.Message, status Status) (reason string, again time.
 	if status.State == rig.SeatIdle {
 		c.update(func(s *Seat) { s.status.Taking = m.ID })
 	}
+	room := -1
+	if _, converses := c.session.(adapters.Conversation); converses {
+		room = c.contract.MaxMessage / 2 // the rest is for the lines between them
+		c.attempts++
+	}
 	// Recorded first: after a crash it must be looked for, not just sent again.
-	moved, err := c.seat.store.Advance(m.Seat, m.ID, rig.MailSending)
-	if err == nil && !moved {
+	texts, err := c.seat.store.Dispatch(m, room)
+	if err == nil && len(texts) == 0 {
 		return "", time.Nanosecond // withdrawn a moment ago
 	}
 	if err == nil {
+		m.Text = strings.Join(texts, "\n\n"+adapters.Sender(m)+"\n")
 		m.Text, err = c.fit(m)
 	}
 	if err == nil {
 		err = c.session.Deliver(c.ctx, m)
 	}
-	c.handed = time.Now()
-	if _, converses := c.session.(adapters.Conversation); converses {
-		c.attempts++
-	}
+	c.handed, c.lost = time.Now(), false
 	switch {
 	case err != nil:
 		return err.Error(), c.nextLook()
@@ -153,22 +158,32 @@ func (c *courier) chase(m rig.Message, status Status) (reason string, again time
 	if status.State != rig.SeatIdle {
 		return "", 0
 	}
-	next := rig.MailQueued
-	if conversation, ok := c.session.(adapters.Conversation); ok {
-		if wait := patience - min(time.Since(status.Since), time.Since(c.handed)); wait > 0 {
+	conversation, converses := c.session.(adapters.Conversation)
+	if !converses {
+		if wait := c.nextLook() - time.Since(c.handed); wait > 0 {
 			return "", wait
 		}
-		has, err := conversation.Has(c.ctx, m.ID)
-		if err != nil {
-			return err.Error(), patience
-		}
-		if has {
-			next = rig.MailDelivered
-		}
-	} else if wait := c.nextLook() - time.Since(c.handed); wait > 0 {
+		c.settle(m.ID, rig.MailQueued)
+		return "", 0
+	}
+	// The receipt of what an earlier daemon handed over may have gone with it, so that is looked for at once.
+	wait := patience - min(time.Since(status.Since), time.Since(c.handed))
+	if wait > 0 && !c.handed.IsZero() {
 		return "", wait
 	}
-	c.settle(m.ID, next)
+	switch has, err := conversation.Has(c.ctx, m.ID); {
+	case err != nil:
+		return err.Error(), patience
+	case has:
+		c.settle(m.ID, rig.MailDelivered)
+	case wait > 0:
+		return "", min(wait, c.nextLook())
+	case m.Kind == rig.KindMessage:
+		c.lost = true // not queued again: a late receipt has to cover the same messages
+		return "", time.Nanosecond
+	default:
+		c.settle(m.ID, rig.MailQueued)
+	}
 	return "", 0
 }
 

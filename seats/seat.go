@@ -24,6 +24,7 @@ type Store interface {
 	SaveSeatWithUsage(u rig.Usage, part string, record any) error
 	LoadSeat(name, part string, into any) error
 	NextMessage(seat string, userOnly bool) (rig.Message, bool, error)
+	Dispatch(m rig.Message, room int) ([]string, error)
 	Advance(seat string, id int64, to rig.Delivery) (bool, error)
 	Unsent(seat string) (int, error)
 }

@@ -44,13 +44,14 @@ type session struct {
 	waiting []chan rig.Message // one for each `rig seat next` under way
 	busy    bool
 	turn    int64
+	took    int64 // the last message that is known to have been printed
 }
 
 func (s *session) Start(ctx context.Context) error {
 	s.mu.Lock()
 	s.busy = false
 	s.mu.Unlock()
-	if err := s.host.Run(ctx, s.launch.Env, adapters.CommandLine(s.launch.Seat)...); err != nil {
+	if err := s.host.Run(ctx, s.launch.Env.With(receiptVar, s.receiptPath()), adapters.CommandLine(s.launch.Seat)...); err != nil {
 		return err
 	}
 	return s.Adopt(ctx)
@@ -60,6 +61,7 @@ func (s *session) Adopt(context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.report()
+	s.collect()
 	return nil
 }
 
@@ -110,6 +112,7 @@ func (s *session) Deliver(_ context.Context, m rig.Message) error {
 func (s *session) Next(ctx context.Context) (rig.Message, error) {
 	mine := make(chan rig.Message, 1)
 	s.mu.Lock()
+	s.collect()
 	s.waiting = append(s.waiting, mine)
 	s.set(false)
 	s.mu.Unlock()
@@ -128,7 +131,7 @@ func (s *session) Next(ctx context.Context) (rig.Message, error) {
 func (s *session) Took(id int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.turn = id
+	s.turn, s.took = id, id
 	s.set(true)
 	s.host.Received(id)
 }

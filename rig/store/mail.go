@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"time"
 
 	"rig/rig"
@@ -9,7 +10,15 @@ import (
 const (
 	unsent = "state IN ('queued', 'sending')"
 	handed = "state IN ('sending', 'delivered', 'typed')"
+
+	messageColumns = "id, seat, sender, kind, task, candidate, assignment, state, text"
+	// maxBatch is the most messages in one delivery.
+	maxBatch = 100
 )
+
+func messageFields(m *rig.Message) []any {
+	return []any{&m.ID, &m.Seat, &m.From, &m.Kind, &m.Task, &m.Candidate, &m.Assignment, &m.State, &m.Text}
+}
 
 // Post queues a message. A second one with the same key is the first again; an empty key matches nothing.
 func (s *Store) Post(key string, m rig.Message) (int64, error) {
@@ -21,9 +30,7 @@ func (s *Store) Post(key string, m rig.Message) (int64, error) {
 // NextMessage returns the message in flight to a seat or else its oldest waiting
 // one, counting only the user's if userOnly.
 func (s *Store) NextMessage(seat string, userOnly bool) (rig.Message, bool, error) {
-	found, err := list(s, func(m *rig.Message) []any {
-		return []any{&m.ID, &m.Seat, &m.From, &m.Kind, &m.Task, &m.Candidate, &m.Assignment, &m.State, &m.Text}
-	}, `SELECT id, seat, sender, kind, task, candidate, assignment, state, text FROM messages WHERE id = (
+	found, err := list(s, messageFields, "SELECT "+messageColumns+` FROM messages WHERE id = (
 			SELECT id FROM messages WHERE seat = ? AND `+unsent+` AND (state = 'sending' OR NOT ? OR sender = ?)
 			ORDER BY state = 'queued', id LIMIT 1)`, seat, userOnly, rig.FromUser)
 	if err != nil || len(found) == 0 {
@@ -33,10 +40,34 @@ func (s *Store) NextMessage(seat string, userOnly bool) (rig.Message, bool, erro
 }
 
 // Advance moves an unsent message of the seat's to another state, and reports whether there was one.
+// The messages in flight to a seat are one delivery, so they move together.
 func (s *Store) Advance(seat string, id int64, to rig.Delivery) (bool, error) {
 	moved, err := list(s, func(id *int64) []any { return []any{id} },
-		"UPDATE messages SET state = ? WHERE id = ? AND seat = ? AND "+unsent+" RETURNING id", to, id, seat)
+		"UPDATE messages SET state = ?1 WHERE seat = ?3 AND "+unsent+` AND (id = ?2 OR state = 'sending'
+			AND (SELECT state FROM messages WHERE id = ?2 AND seat = ?3) = 'sending') RETURNING id`, to, id, seat)
 	return len(moved) > 0, err
+}
+
+// Dispatch puts m in flight, with as many of the same sender's plain messages right behind it as fit in room
+// bytes, and returns their texts: none if m has been settled or withdrawn. Once in flight, they stay the same.
+func (s *Store) Dispatch(m rig.Message, room int) (texts []string, err error) {
+	err = s.Atomically(func(tx *Store) error {
+		var last int64
+		for next := m.ID; len(texts) < maxBatch && (len(texts) == 0 || m.Kind == rig.KindMessage); next = last + 1 {
+			behind, err := first(list(tx, messageFields, "SELECT "+messageColumns+" FROM messages WHERE seat = ? AND "+unsent+" AND id >= ? ORDER BY id LIMIT 1", m.Seat, next))
+			if err != nil && !errors.Is(err, ErrNotFound) {
+				return err
+			}
+			room -= len(behind.Text)
+			joins := last != 0 && behind.Kind == m.Kind && behind.From == m.From && behind.State == m.State && (room >= 0 || m.State == rig.MailSending)
+			if behind.ID != m.ID && !joins {
+				break
+			}
+			texts, last = append(texts, behind.Text), behind.ID
+		}
+		return tx.exec("UPDATE messages SET state = 'sending' WHERE seat = ? AND "+unsent+" AND id BETWEEN ? AND ?", m.Seat, m.ID, last)
+	})
+	return texts, err
 }
 
 // Unsent counts the messages that a seat does not have yet.
