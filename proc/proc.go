@@ -113,6 +113,15 @@ func family(prefix string, roots []ID, except []int) []ID {
 	return found
 }
 
+// Await returns once the processes that are marked under prefix now have ended by themselves, or ctx has.
+func Await(ctx context.Context, prefix string) {
+	for _, p := range table(nil) {
+		if Under(markOf(p.PID), prefix) {
+			_ = p.Wait(ctx)
+		}
+	}
+}
+
 // End ends the roots, every process marked under prefix, and all that those
 // started. It returns once they are gone.
 func End(prefix string, roots ...ID) { end(prefix, roots, nil) }

@@ -117,7 +117,12 @@ func absent(err error) bool {
 // client calls a rig for the user, and starts its daemon if the call needs one.
 func (a *app) client(home api.Home) api.Client {
 	seat := a.env.Get(adapters.SeatVar)
-	return api.Client{Seat: seat, Dial: func(ctx context.Context, class api.Class, lost int) (net.Conn, error) {
+	var build *api.Build
+	if a.env.Get(proc.MarkVar) == "" { // nothing that a rig has started replaces a daemon
+		build = new(api.ThisBuild())
+	}
+	replaced := func(line string) { a.warn("%s", line) }
+	return api.Client{Seat: seat, Build: build, Replaced: replaced, Dial: func(ctx context.Context, class api.Class, lost int) (net.Conn, error) {
 		failed := fmt.Errorf("rig's daemon does not stay up. See %s.", home.Log())
 		for deadline := time.Now().Add(startTimeout); lost < maxLost && time.Now().Before(deadline); {
 			conn, err := api.Connect(ctx, home.Socket())
@@ -141,8 +146,11 @@ func (a *app) client(home api.Home) api.Client {
 
 func (a *app) startDaemon(ctx context.Context, home api.Home) error {
 	self, err := os.Executable()
+	if err == nil {
+		_, err = os.Stat(self)
+	}
 	if err != nil {
-		return err
+		self = daemon.Program(home) // this command has outlived its file
 	}
 	said, theirs, err := os.Pipe()
 	if err != nil {

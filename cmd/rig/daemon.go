@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
 
@@ -13,6 +11,7 @@ import (
 func (a *app) daemonCommand() *cobra.Command {
 	var dir string
 	var serve, crashed bool
+	var inherit []int
 	cmd := &cobra.Command{
 		Use:     "daemon",
 		Short:   "Run the coordinator (other commands start it when they need it)",
@@ -24,29 +23,23 @@ func (a *app) daemonCommand() *cobra.Command {
 			if serve {
 				return daemon.Serve(home, crashed)
 			}
+			if len(inherit) == 2 {
+				return daemon.Inherit(home, inherit[0], inherit[1])
+			}
 			if dir == "" {
 				if home, err = a.home(); err != nil {
 					return err
 				}
 				listening = func() { a.say("Listening on %s", home.Socket()) }
 			}
-			self, err := os.Executable()
-			if err != nil {
-				return err
-			}
-			return daemon.Supervise(home, listening, func(crashed bool) []string {
-				argv := []string{self, "daemon", "--serve", "--home", string(home)}
-				if crashed {
-					argv = append(argv, "--crashed")
-				}
-				return argv
-			})
+			return daemon.Supervise(home, listening)
 		},
 	}
 	cmd.Flags().StringVar(&dir, "home", "", "")
 	cmd.Flags().BoolVar(&serve, "serve", false, "")
 	cmd.Flags().BoolVar(&crashed, "crashed", false, "")
-	for _, internal := range []string{"home", "serve", "crashed"} {
+	cmd.Flags().IntSliceVar(&inherit, "inherit", nil, "")
+	for _, internal := range []string{"home", "serve", "crashed", "inherit"} {
 		cmd.Flags().Lookup(internal).Hidden = true
 	}
 	return cmd

@@ -2,18 +2,13 @@ package main
 
 import (
 	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"rig/rig/api"
 )
 
-// version is the module's version, which the go command takes from the checkout.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
-}
+func version() string { return api.ThisBuild().Version }
 
 type versionInfo struct {
 	Version  string `json:"version"`

@@ -26,6 +26,9 @@ type Client struct {
 	Dial func(ctx context.Context, class Class, lost int) (net.Conn, error)
 	// Seat is the caller's seat, if it is in one.
 	Seat string
+	// Build, if set, replaces a daemon that is older. Replaced is then told so, in a line for the user.
+	Build    *Build
+	Replaced func(line string)
 }
 
 // Connect opens a daemon's socket.
@@ -57,7 +60,7 @@ func (m Method[P, R]) Stream(ctx context.Context, c Client, params P, take func(
 		if err != nil {
 			return err
 		}
-		accepted, err := exchange(ctx, conn, request{m.Name, c.Seat, raw}, take)
+		accepted, err := exchange(ctx, conn, request{m.Name, c.Seat, raw, c.Build}, c.Replaced, take)
 		if !errors.Is(err, ErrLost) || accepted && !m.Repeatable {
 			return err
 		}
@@ -70,7 +73,7 @@ func (m Method[P, R]) Stream(ctx context.Context, c Client, params P, take func(
 	}
 }
 
-func exchange[R any](ctx context.Context, conn net.Conn, req request, take func(R) error) (accepted bool, _ error) {
+func exchange[R any](ctx context.Context, conn net.Conn, req request, replaced func(string), take func(R) error) (accepted bool, _ error) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	_ = json.NewEncoder(conn).Encode(req) // a failure shows below, after any refusal that was sent
@@ -78,10 +81,14 @@ func exchange[R any](ctx context.Context, conn net.Conn, req request, take func(
 		var f frame[R]
 		err := in.Decode(&f)
 		if _, foreign := errors.AsType[*json.UnmarshalTypeError](err); foreign {
-			return true, fmt.Errorf("The daemon's answer cannot be read (%w). If rig was upgraded, run `rig down` and `rig up`.", err)
+			return true, fmt.Errorf("The daemon's answer cannot be read (%w). %s", err, mismatch)
 		}
 		if err != nil {
 			return accepted, cmp.Or(ctx.Err(), ErrLost)
+		}
+		if f.Replaced != "" {
+			replaced(f.Replaced)
+			return false, ErrLost
 		}
 		if f.Result != nil {
 			if err := take(*f.Result); err != nil {

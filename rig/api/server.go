@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"sync"
 
 	"rig/proc"
 	"rig/rig"
@@ -20,13 +21,20 @@ type Caller struct {
 // Server routes calls to their handlers.
 type Server struct {
 	// Admit works out who is calling, from the process and from what it claims, or refuses the call.
-	Admit    func(class Class, pid int, claim string) (Caller, error)
+	Admit func(class Class, pid int, claim string) (Caller, error)
+	// Replace, if set, is given each user's call that comes from a build newer than Build.
+	// It returns only if the daemon stays, and the call is then answered.
+	Replace  func(with Build, tell func(line string))
+	Build    Build
 	handlers map[string]handler
+	// gate is passed by every call, and held by those that could not be made again.
+	gate sync.RWMutex
 }
 
 type handler struct {
-	class Class
-	run   func(ctx context.Context, from Caller, params json.RawMessage, send func(any) error) error
+	class      Class
+	repeatable bool
+	run        func(ctx context.Context, from Caller, params json.RawMessage, send func(any) error) error
 }
 
 // HandleStream serves a method with any number of results. Its ctx ends when the client goes away.
@@ -34,10 +42,10 @@ func HandleStream[P, R any](s *Server, m Method[P, R], run func(ctx context.Cont
 	if s.handlers == nil {
 		s.handlers = map[string]handler{}
 	}
-	s.handlers[m.Name] = handler{m.Class, func(ctx context.Context, from Caller, raw json.RawMessage, send func(any) error) error {
+	s.handlers[m.Name] = handler{m.Class, m.Repeatable, func(ctx context.Context, from Caller, raw json.RawMessage, send func(any) error) error {
 		var params P
 		if err := json.Unmarshal(raw, &params); err != nil {
-			return rig.Invalidf("The daemon cannot read this request (%v). If rig was upgraded, run `rig down` and `rig up`.", err)
+			return rig.Invalidf("The daemon cannot read this request (%v). %s", err, mismatch)
 		}
 		return run(ctx, from, params, func(result R) error { return send(result) })
 	}}
@@ -76,13 +84,23 @@ func (s *Server) answer(ctx context.Context, conn net.Conn, out *json.Encoder) e
 		_, _ = io.Copy(io.Discard, conn)
 		cancel()
 	}()
-	h, ok := s.handlers[req.Method]
-	if !ok {
-		return fmt.Errorf("The running daemon does not know %q. If rig was upgraded, run `rig down` and `rig up`.", req.Method)
-	}
 	pid := 0
 	if unix, ok := conn.(*net.UnixConn); ok {
 		pid, _ = proc.Peer(unix)
+	}
+	if s.Replace != nil && req.Build != nil && req.Build.Newer(s.Build) {
+		if _, err := s.Admit(Decide, pid, req.Seat); err == nil {
+			s.Replace(*req.Build, func(line string) { _ = out.Encode(frame[any]{Replaced: line}) })
+		}
+	}
+	h, ok := s.handlers[req.Method]
+	if !ok {
+		return fmt.Errorf("The daemon does not know %q. %s", req.Method, mismatch)
+	}
+	if s.gate.RLock(); h.repeatable {
+		s.gate.RUnlock()
+	} else {
+		defer s.gate.RUnlock()
 	}
 	from, err := s.Admit(h.class, pid, req.Seat)
 	if err != nil {
@@ -93,3 +111,6 @@ func (s *Server) answer(ctx context.Context, conn net.Conn, out *json.Encoder) e
 	}
 	return h.run(ctx, from, req.Params, func(result any) error { return out.Encode(frame[any]{Result: &result}) })
 }
+
+// Drain accepts no more calls, ever, and returns once those that could not be made again have been answered.
+func (s *Server) Drain() { s.gate.Lock() }

@@ -14,6 +14,9 @@ import (
 // maxRequest leaves room for a text at its limit in which every byte needs escaping.
 const maxRequest = 8 * rig.MaxText
 
+// mismatch is the advice for a caller and a daemon that do not understand each other.
+const mismatch = "The daemon is another version of rig. Run the newer one from your own shell, or `rig down` and `rig up` to go back to an older one."
+
 // Class says who may call a method, and whether it needs a daemon.
 type Class int
 
@@ -41,6 +44,7 @@ type request struct {
 	Method string          `json:"method"`
 	Seat   string          `json:"seat,omitempty"` // who the caller says it is
 	Params json.RawMessage `json:"params"`
+	Build  *Build          `json:"build,omitempty"` // of a caller that may replace the daemon
 }
 
 type frame[R any] struct {
@@ -48,6 +52,8 @@ type frame[R any] struct {
 	Last    bool   `json:"last,omitempty"`
 	Error   string `json:"error,omitempty"`
 	Invalid bool   `json:"invalid,omitempty"`
+	// Replaced is sent in place of the frame that accepts a call, by a daemon that makes way for the caller's build.
+	Replaced string `json:"replaced,omitempty"`
 }
 
 func lastFrame(err error) frame[any] {

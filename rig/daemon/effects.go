@@ -51,7 +51,9 @@ func (d *Daemon) startEffects() {
 }
 
 func (j job) run(ctx context.Context) {
+	j.boundary("before")
 	event, also, err := j.carryOut(ctx)
+	j.boundary("after")
 	if err != nil && ctx.Err() != nil {
 		return // it is no longer wanted, or stays stored for the next daemon
 	}

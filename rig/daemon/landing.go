@@ -4,12 +4,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
+	"time"
 
+	"rig/proc"
 	"rig/rig"
 	"rig/rig/repo"
 )
 
+// leftoverTime bounds the wait for the git of a landing that the last daemon began.
+const leftoverTime = time.Minute
+
+// leftovers is waited for once: that git goes on by itself, and its locks would be taken for the user's.
+var leftovers sync.Once
+
 func (j job) land(ctx context.Context) (rig.Event, error) {
+	leftovers.Do(func() {
+		patient, cancel := context.WithTimeout(j.life, leftoverTime)
+		defer cancel()
+		proc.Await(patient, j.mark(markLanding))
+	})
 	err := j.place.landing.Land(ctx, j.task.Branch, j.task.Base, j.task.Candidate)
 	if blocked, ok := errors.AsType[*repo.BlockedError](err); ok {
 		return rig.Obstructed{Effect: j.ID, Cause: fmt.Sprintf("%s\nThe task stays ready for `rig land %s`.", blocked.Cause, j.task.ID)}, nil

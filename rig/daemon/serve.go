@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"encoding/json"
-	"errors"
 	"net"
 	"os"
 	"sync"
@@ -27,9 +26,9 @@ func Serve(home api.Home, crashed bool) error {
 	for _, fd := range []int{fdListener, fdLock, fdEnv} {
 		syscall.CloseOnExec(fd)
 	}
-	socket := os.NewFile(fdListener, "listener")
+	socket, lock := os.NewFile(fdListener, "listener"), os.NewFile(fdLock, "lock")
 	listener, err := net.FileListener(socket)
-	if err = errors.Join(err, socket.Close()); err != nil {
+	if err != nil {
 		return err
 	}
 	d, err := open(home, os.Environ())
@@ -40,6 +39,7 @@ func Serve(home api.Home, crashed bool) error {
 	parent := json.NewEncoder(os.NewFile(fdEnv, "parent"))
 	d.live, d.parent = true, os.Getppid()
 	d.keep = func(env proc.Env) { _ = parent.Encode(env) } // a parent that is gone restarts nothing
+	d.server.Build, d.server.Replace = api.ThisBuild(), d.replacer(lock, socket)
 	if err := d.recover(crashed); err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func Serve(home api.Home, crashed bool) error {
 	})
 	go d.announce()
 	d.coordinate()
-	_ = listener.Close()
+	_, _ = listener.Close(), socket.Close()
 
 	// `rig down` finishes first. The lock is kept, so that one which is still waiting
 	// for it loses its connection and asks the next daemon, rather than find the store closed.

@@ -35,12 +35,26 @@ var ErrRunning = errors.New("This rig's daemon is running already.")
 
 // Supervise is the daemon's small parent. It holds the rig's lock and its socket, so that
 // calls wait out a restart, and the environment of `rig up`, which is kept nowhere else.
-// It calls listening once clients can connect; serve gives the daemon's command line.
-func Supervise(home api.Home, listening func(), serve func(crashed bool) []string) error {
+// It calls listening once clients can connect.
+func Supervise(home api.Home, listening func()) error {
 	lock, socket, err := claim(home)
 	if err != nil {
 		return err
 	}
+	if _, err := install(home, api.ThisBuild()); err != nil {
+		return errors.Join(err, os.Remove(home.Socket()))
+	}
+	return supervise(home, lock, socket, listening, false)
+}
+
+// Inherit is Supervise for a process that was an older rig's parent until a moment ago, and has its descriptors.
+func Inherit(home api.Home, lock, socket int) error {
+	syscall.CloseOnExec(lock)
+	syscall.CloseOnExec(socket)
+	return supervise(home, os.NewFile(uintptr(lock), "lock"), os.NewFile(uintptr(socket), "listener"), func() {}, true)
+}
+
+func supervise(home api.Home, lock, socket *os.File, listening func(), crashed bool) error {
 	defer lock.Close()
 	defer os.Remove(home.Sockets()) // it stays if something else is in it
 	defer os.Remove(home.Socket())  // the next daemon would replace it
@@ -57,14 +71,19 @@ func Supervise(home api.Home, listening func(), serve func(crashed bool) []strin
 	listening()
 
 	env := proc.Env(os.Environ())
-	for failures, crashed := 0, false; failures < maxFailures; crashed = true {
+	for failures := 0; failures < maxFailures; crashed = true {
 		began := time.Now()
-		if env, err = runOnce(serve(crashed), env, log, socket, lock); err == nil {
+		argv := []string{Program(home), "daemon", "--serve", "--home", string(home), fmt.Sprint("--crashed=", crashed)}
+		if env, err = runOnce(argv, env, log, socket, lock); err == nil {
 			return nil
+		}
+		exit, ended := errors.AsType[*exec.ExitError](err)
+		if ended && exit.ExitCode() == exitReplaced {
+			err = becomeParent(home, env, lock, socket)
 		}
 		fmt.Fprintln(log, time.Now().Format(time.RFC3339), "the daemon ended:", err)
 		// One that was killed has not failed, however young.
-		if exit, ok := errors.AsType[*exec.ExitError](err); time.Since(began) > shortLife || ok && !exit.Exited() {
+		if time.Since(began) > shortLife || ended && !exit.Exited() {
 			failures = 0
 		} else {
 			failures++
