@@ -14,6 +14,9 @@ const defaultWidth, defaultHeight = "120", "36"
 
 const paneFormat = "#{pane_id}\t#{pane_pid}\t#{pane_tty}\t#{socket_path}"
 
+// ownOption is set on the panes that rig makes.
+const ownOption = "@rig-pane"
+
 // Pane is the pane that rig made in one of its sessions.
 type Pane struct {
 	Server  Server `json:"-"`
@@ -49,22 +52,11 @@ type Program struct {
 // Start runs the program in place of whatever runs in pane, or, if that is gone, in a new session.
 func (s Server) Start(ctx context.Context, pane Pane, p Program) (Pane, error) {
 	pane.Server = s
-	out, err := pane.run(ctx,
-		append(command{"respawn-pane", "-k", "-t", pane.target(), "-c", literal(p.Dir), "--"}, p.Argv...),
-		command{"display-message", "-p", "-t", pane.target(), paneFormat})
+	out, err := pane.respawn(ctx, p)
 	if err == nil {
 		p.Session = pane.Session
-	} else {
-		// The session may have outlived its pane, with windows of the user's; or the server was just exiting.
-		session := command{"new-session", "-d", "-s", p.Session, "-x", defaultWidth, "-y", defaultHeight}
-		for _, opening := range []command{session, {"new-window", "-t", "=" + p.Session + ":"}, session} {
-			if out, err = s.create(ctx, opening, p); err == nil {
-				break
-			}
-		}
-		if err != nil {
-			return Pane{}, err
-		}
+	} else if out, err = s.open(ctx, p); err != nil {
+		return Pane{}, err
 	}
 	fields := strings.SplitN(strings.TrimSuffix(out, "\n"), "\t", 4)
 	if len(fields) < 4 {
@@ -72,6 +64,34 @@ func (s Server) Start(ctx context.Context, pane Pane, p Program) (Pane, error) {
 	}
 	pid, err := strconv.Atoi(fields[1])
 	return Pane{Server: s, Session: p.Session, ID: fields[0], PID: pid, TTY: fields[2], Socket: fields[3]}, err
+}
+
+func (p Pane) respawn(ctx context.Context, program Program) (string, error) {
+	return p.run(ctx,
+		append(command{"respawn-pane", "-k", "-t", p.target(), "-c", literal(program.Dir), "--"}, program.Argv...),
+		command{"display-message", "-p", "-t", p.target(), paneFormat})
+}
+
+// open starts the program where rig knows of no pane for it.
+func (s Server) open(ctx context.Context, p Program) (string, error) {
+	session := command{"new-session", "-d", "-s", p.Session, "-x", defaultWidth, "-y", defaultHeight}
+	out, err := s.create(ctx, session, p)
+	if err != nil {
+		out, err = s.Stray(ctx, p.Session).respawn(ctx, p)
+	}
+	if err != nil { // the session has outlived its pane, with windows of the user's
+		out, err = s.create(ctx, command{"new-window", "-t", "=" + p.Session + ":"}, p)
+	}
+	if err != nil { // the server was just exiting
+		out, err = s.create(ctx, session, p)
+	}
+	return out, err
+}
+
+// Stray finds a pane that rig has made in a session, for when it was killed before it could record that. There may be none.
+func (s Server) Stray(ctx context.Context, session string) Pane {
+	out, _ := s.run(ctx, nil, command{"list-panes", "-s", "-t", "=" + session + ":", "-F", "#{?" + ownOption + ",#{pane_id},}"})
+	return Pane{Server: s, Session: session, Socket: s.Socket, ID: append(strings.Fields(out), "")[0]}
 }
 
 func (s Server) create(ctx context.Context, opening command, p Program) (string, error) {
@@ -85,6 +105,7 @@ func (s Server) create(ctx context.Context, opening command, p Program) (string,
 	}
 	return s.run(ctx, nil,
 		slices.Concat(opening, command{"-n", literal(p.Title), "-c", literal(p.Dir), "-P", "-F", paneFormat, "--"}, p.Argv),
+		set("-p", ownOption, "1"),
 		set("-w", "remain-on-exit", remain),
 		window,
 		set("destroy-unattached", "off"),
