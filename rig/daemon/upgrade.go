@@ -99,7 +99,7 @@ func (d *Daemon) replacer(lock, socket *os.File) func(api.Build, func(string)) {
 		if os.Getppid() != d.parent { // it has died, and only this process still has the environment of `rig up`
 			slog.Error("becoming the parent", "error", becomeParent(d.home, d.place.env.Without(proc.MarkVar), lock, socket))
 		}
-		os.Exit(exitReplaced) //nolint:gocritic // the locks are held to the end
+		os.Exit(exitReplaced)
 	}
 }
 
