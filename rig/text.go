@@ -11,6 +11,10 @@ import (
 const (
 	// MaxText bounds a task, a message, an answer and the arguments of a tool call.
 	MaxText = 1 << 20
+	// MaxEntry bounds the text of an entry in the log or the inbox.
+	MaxEntry = 64 << 10
+	// MaxDiff bounds a diff that is shown to a person or a reviewer.
+	MaxDiff = 8 << 20
 	// maxTitle is in characters: about what fits a row of the queue.
 	maxTitle = 72
 	// shortHash is long enough to stay unique in a large repository.
@@ -25,7 +29,8 @@ func CleanText(what, text string) (string, error) {
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return "", Invalidf("The %s is not UTF-8 text. Save it as UTF-8 and try again.", what)
 	}
-	text = strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"))
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
 	if text == "" {
 		return "", Invalidf("The %s is empty. Write what you want to say.", what)
 	}
@@ -76,6 +81,15 @@ func Ends(log string, limit int) string {
 		return log
 	}
 	return strings.ToValidUTF8(log[:limit/2], "") + Tail(log, limit/2)
+}
+
+// Cut is Ends with a note of how much is gone.
+func Cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	head, tail := strings.ToValidUTF8(text[:limit/2], ""), strings.ToValidUTF8(text[len(text)-limit/2:], "")
+	return fmt.Sprintf("%s\n[rig cut %d bytes here]\n%s", head, len(text)-len(head)-len(tail), tail)
 }
 
 // Short abbreviates a commit hash.

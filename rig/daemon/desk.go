@@ -31,6 +31,8 @@ type contents struct {
 	Task rig.TaskID `json:"task,omitempty"`
 	// Kept is a commit or tree that is safe elsewhere: whatever differs from it is unsaved.
 	Kept string `json:"kept"`
+	// Freed is the commit that the worktree stands on, if `rig gc` has let that go.
+	Freed string `json:"freed,omitempty"`
 	// Resetting is set from when the edits have been saved until the new work is in place.
 	Resetting bool `json:"resetting"`
 }
@@ -72,6 +74,7 @@ func (k *desk) open(ctx context.Context, tree *repo.Worktree, tip string) (head 
 	if err := tree.Ensure(ctx, tip); err != nil {
 		return "", err
 	}
+	_ = tree.Unlock(ctx) // a seat can start beside a git that still runs
 	switch {
 	case k.holds.Resetting:
 		if err = k.saveAside(ctx, tree); err == nil {
@@ -119,7 +122,7 @@ func (k *desk) save(ctx context.Context, tree *repo.Worktree, ref string) (saved
 			return false, err
 		}
 	}
-	return tree.SaveIfChanged(ctx, kept, ref)
+	return tree.SaveIfChanged(ctx, kept, ref, k.holds.Freed)
 }
 
 // saveAside saves edits that no task holds, before the worktree is reset.
@@ -133,4 +136,21 @@ func (k *desk) saveAside(ctx context.Context, tree *repo.Worktree) error {
 		k.daemon.record(rig.Entry{Kind: "saved", Task: k.holds.Task, Seat: k.seat, Text: "what was left in its worktree is kept as " + ref})
 	}
 	return nil
+}
+
+// letGo keeps a worktree from depending on commits that `rig gc` has freed, and from saving them anew.
+func (k *desk) letGo(ctx context.Context, tree *repo.Worktree, tasks map[rig.TaskID]bool, commits map[string]bool) error {
+	holds := k.holds
+	if head, _ := tree.Head(ctx); commits[head] {
+		holds.Freed = head
+	}
+	if tasks[holds.Task] || commits[holds.Kept] {
+		if files, err := k.daemon.git().TreeOf(ctx, holds.Kept); err == nil {
+			holds.Kept = files
+		}
+	}
+	if holds == k.holds {
+		return nil
+	}
+	return k.set(holds)
 }

@@ -38,6 +38,7 @@ func (d *Daemon) route() {
 	api.Handle(s, api.Answer, d.answer)
 	api.Handle(s, api.Retry, d.retry)
 	api.Handle(s, api.Cancel, d.cancel)
+	api.Handle(s, api.GC, d.gc)
 	api.Handle(s, api.Move, d.reorder)
 	api.Handle(s, api.Interrupt, d.interrupt)
 	api.Handle(s, api.Restart, d.restart)

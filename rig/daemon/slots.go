@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"sync"
@@ -54,6 +55,16 @@ func (s *slots) give(slot int) {
 	}
 	s.waiting[0] <- slot
 	s.waiting = s.waiting[1:]
+}
+
+// whileFree runs use unless the slot is taken. No slot is handed out meanwhile.
+func (s *slots) whileFree(slot int, use func() error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if slices.Contains(s.busy, slot) {
+		return errors.New("a check is running in it")
+	}
+	return use()
 }
 
 // inSlot runs use on a worktree of rig's own, once one is free.

@@ -28,6 +28,7 @@ func (r *Repo) checkout(dir, admin, aside string) checkout {
 	for _, key := range []string{"core.fsmonitor", "core.ignoreStat", "core.safecrlf", "rerere.enabled", "submodule.recurse"} {
 		g = g.config(key, "false")
 	}
+	g.common = r.loc.Common
 	return checkout{git: g, repo: r, admin: admin, aside: aside}
 }
 

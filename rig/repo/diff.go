@@ -1,11 +1,19 @@
 package repo
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
+
+	"rig/rig"
 )
 
 // FileChange sums up the change to one file.
@@ -17,16 +25,64 @@ type FileChange struct {
 
 // diff compares two commits or trees. diff-tree reads none of the settings that dress up `git diff`.
 func (r *Repo) diff(ctx context.Context, from, to string, options ...string) (string, error) {
-	return r.diffOf(ctx, from, to, nil, options...)
-}
-
-func (r *Repo) diffOf(ctx context.Context, from, to string, paths []string, options ...string) (string, error) {
-	if err := revisions(from, to); err != nil {
+	var out strings.Builder
+	if err := r.diffTo(ctx, &out, from, to, nil, options...); err != nil {
 		return "", err
 	}
-	fixed := []string{"diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"}
-	return r.git.out(ctx, slices.Concat(fixed, options, []string{from, to, "--"}, literal(paths...))...)
+	return out.String(), nil
 }
+
+func (r *Repo) diffTo(ctx context.Context, w io.Writer, from, to string, paths []string, options ...string) error {
+	if err := revisions(from, to); err != nil {
+		return err
+	}
+	fixed := []string{"diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"}
+	err := r.git.print(ctx, w, slices.Concat(fixed, options, []string{from, to, "--"}, literal(paths...))...)
+	for _, end := range []string{from, to} {
+		if err != nil && saidNo(r.git.run(ctx, "cat-file", "-e", end)) {
+			return fmt.Errorf("the commit %s is no longer in this repository: git prunes what `rig gc` has freed. `rig show` still has the task's record", rig.Short(end))
+		}
+	}
+	return err
+}
+
+// patch hands read a patch as git makes it, since it can be of any size. If read returns before the end, git is stopped.
+func (r *Repo) patch(ctx context.Context, from, to string, paths []string, read func(io.Reader), options ...string) error {
+	own, stop := context.WithCancel(ctx)
+	defer stop()
+	out, in := io.Pipe()
+	ended := make(chan error, 1)
+	go func() {
+		ended <- r.diffTo(own, in, from, to, paths, append(options, "--patch")...)
+		_ = in.Close()
+	}()
+	read(out)
+	select {
+	case err := <-ended:
+		return err
+	default:
+	}
+	stop()
+	_ = out.Close()
+	<-ended
+	return ctx.Err()
+}
+
+// pieces yields lines, and a very long one in several pieces, each with whether it begins a line. A piece is good until the next.
+func pieces(text io.Reader) iter.Seq2[[]byte, bool] {
+	return func(yield func([]byte, bool) bool) {
+		in := bufio.NewReaderSize(text, 64<<10)
+		for begins := true; ; {
+			piece, err := in.ReadSlice('\n')
+			if len(piece) > 0 && !yield(piece, begins) || err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+				return
+			}
+			begins = err == nil
+		}
+	}
+}
+
+func starts(line []byte, prefix string) bool { return bytes.HasPrefix(line, []byte(prefix)) }
 
 // changedPaths lists the files that differ between two commits or trees.
 func (r *Repo) changedPaths(ctx context.Context, from, to string) ([]string, error) {
@@ -35,12 +91,25 @@ func (r *Repo) changedPaths(ctx context.Context, from, to string) ([]string, err
 }
 
 // Diff writes the plain patch between two commits or trees, of all files or of those at paths.
+// Past rig.MaxDiff it is cut, and its last line says how to see the rest.
 func (r *Repo) Diff(ctx context.Context, from, to string, w io.Writer, paths ...string) error {
-	patch, err := r.diffOf(ctx, from, to, paths, "--patch", "--find-renames")
-	if err == nil {
-		_, err = io.WriteString(w, patch)
-	}
-	return err
+	var failed error
+	err := r.patch(ctx, from, to, paths, func(patch io.Reader) {
+		written := 0
+		for piece, begins := range pieces(patch) {
+			if written += len(piece); written > rig.MaxDiff {
+				if !begins {
+					_, _ = io.WriteString(w, "\n") // the next write reports it
+				}
+				_, failed = fmt.Fprintf(w, "\\ rig cut this diff here, at %d MB. See all of it with: git diff %s %s\n", rig.MaxDiff>>20, from, to)
+				return
+			}
+			if _, failed = w.Write(piece); failed != nil {
+				return
+			}
+		}
+	}, "--find-renames")
+	return errors.Join(err, failed)
 }
 
 // Stat lists the files that differ between two commits or trees. A renamed file is there under both names.
@@ -60,32 +129,35 @@ func (r *Repo) Stat(ctx context.Context, from, to string) ([]FileChange, error) 
 // SameChange reports whether two commits do the same to their bases: the added and
 // removed lines, paths, modes and binary blobs match byte for byte, wherever the lines are.
 func (r *Repo) SameChange(ctx context.Context, oldBase, oldCommit, newBase, newCommit string) (bool, error) {
-	options := []string{"--patch", "--unified=0", "--full-index", "--no-renames"}
-	before, err := r.diff(ctx, oldBase, oldCommit, options...)
-	if err != nil {
-		return false, err
-	}
-	after, err := r.diff(ctx, newBase, newCommit, options...)
-	return err == nil && essence(before) == essence(after), err
-}
-
-// essence drops from a patch without context what a rebase may alter: hunk headers and
-// the blob ids of text files. Content always has a + or - in front, so it passes for neither.
-func essence(patch string) string {
-	var kept strings.Builder
-	blobs := ""
-	for line := range strings.Lines(patch) {
-		switch {
-		case strings.HasPrefix(line, "@@ "):
-		case strings.HasPrefix(line, "index "):
-			var mode string
-			blobs, mode, _ = strings.Cut(strings.TrimSpace(line[len("index "):]), " ")
-			kept.WriteString("index " + mode + "\n")
-		case strings.HasPrefix(line, "Binary files "):
-			kept.WriteString("Binary " + blobs + "\n")
-		default:
-			kept.WriteString(line)
+	var sums [2][sha256.Size]byte
+	for i, ends := range [][2]string{{oldBase, oldCommit}, {newBase, newCommit}} {
+		sum := func(patch io.Reader) { sums[i] = essence(patch) }
+		if err := r.patch(ctx, ends[0], ends[1], nil, sum, "--unified=0", "--full-index", "--no-renames"); err != nil {
+			return false, err
 		}
 	}
-	return kept.String()
+	return sums[0] == sums[1], nil
+}
+
+// essence is a hash of a patch without context, less what a rebase may alter: hunk headers and
+// the blob ids of text files. Content always has a + or - in front, so it passes for neither.
+func essence(patch io.Reader) [sha256.Size]byte {
+	kept := sha256.New()
+	blobs := ""
+	for line, begins := range pieces(patch) {
+		switch {
+		case !begins:
+			kept.Write(line)
+		case starts(line, "@@ "):
+		case starts(line, "index "):
+			var mode string
+			blobs, mode, _ = strings.Cut(strings.TrimSpace(string(line[len("index "):])), " ")
+			fmt.Fprintln(kept, "index", mode)
+		case starts(line, "Binary files "):
+			fmt.Fprintln(kept, "Binary", blobs)
+		default:
+			kept.Write(line)
+		}
+	}
+	return [sha256.Size]byte(kept.Sum(nil))
 }

@@ -113,7 +113,7 @@ func TestEssenceKeepsTheChangeAndNothingElse(t *testing.T) {
 		before := rapid.SliceOfN(edit, 1, 4).Draw(t, "edits")
 		after, i := slices.Clone(before), rapid.IntRange(0, len(before)-1).Draw(t, "index")
 		after[i] = vary(t, after[i], rapid.IntRange(0, 3).Draw(t, "field"))
-		if got, want := essence(render(t, before)) == essence(render(t, after)), before[i] == after[i]; got != want {
+		if got, want := essence(strings.NewReader(render(t, before))) == essence(strings.NewReader(render(t, after))), before[i] == after[i]; got != want {
 			t.Fatalf("same is %v for %q and %q", got, before[i], after[i])
 		}
 	})

@@ -1,9 +1,11 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strconv"
@@ -28,6 +30,8 @@ type git struct {
 	env   proc.Env
 	dir   string
 	stdin string
+	// common, if set, is the git folder in which stale locks on rig's own refs are cleared.
+	common string
 }
 
 // porcelain is git as the user has set it up, hooks included. Only background
@@ -75,20 +79,40 @@ func (g git) asRig() git {
 
 // out returns all that git printed.
 func (g git) out(ctx context.Context, args ...string) (string, error) {
-	var stdout, stderr strings.Builder
+	for {
+		var stdout strings.Builder
+		err := g.print(ctx, &stdout, args...)
+		if err == nil {
+			return stdout.String(), nil
+		}
+		if cleared, held := g.clearRefLock(ctx, err); !cleared {
+			return "", cmp.Or(held, err)
+		}
+	}
+}
+
+// print has git write to stdout as it goes.
+func (g git) print(ctx context.Context, stdout io.Writer, args ...string) error {
+	var stderr strings.Builder
 	cmd := proc.Command(ctx, g.env, g.dir, append([]string{"git"}, args...)...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout, cmd.Stderr = stdout, &stderr
 	if g.stdin != "" {
 		cmd.Stdin = strings.NewReader(g.stdin)
 	}
 	err := cmd.Run()
 	switch {
 	case err == nil:
-		return stdout.String(), nil
+		return nil
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return ctx.Err()
 	}
-	return "", fmt.Errorf("git %s failed in %s: %s (%w)", args[0], g.dir, strings.TrimSpace(stderr.String()), err)
+	err = fmt.Errorf("git %s failed in %s: %s (%w)", args[0], g.dir, strings.TrimSpace(stderr.String()), err)
+	for _, dir := range []string{g.dir, g.common} {
+		if free(dir) < spareRoom && !saidNo(err) {
+			return fmt.Errorf("%w\nThe disk that holds %s is full: free some room on it, then try again.", err, dir)
+		}
+	}
+	return err
 }
 
 func (g git) run(ctx context.Context, args ...string) error {

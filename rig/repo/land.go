@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,6 +86,9 @@ func (r *Repo) advance(ctx context.Context, branch, base, candidate string) erro
 	if err := r.clearOfEdits(ctx, dir, base, candidate); err != nil {
 		return err
 	}
+	if err := r.roomToLand(ctx, dir, base, candidate); err != nil {
+		return err
+	}
 	// merge has no compare-and-swap, so look again at the last moment.
 	if still, err := r.standsAt(ctx, dir, ref, base); !still {
 		return cmp.Or(err, ErrMoved)
@@ -144,6 +148,34 @@ func (r *Repo) clearOfEdits(ctx context.Context, dir, base, candidate string) er
 	}
 	if len(files) > 0 {
 		return overlapping(dir, files)
+	}
+	return nil
+}
+
+// roomToLand keeps a merge from running out of room, which would leave the user's files half written.
+func (r *Repo) roomToLand(ctx context.Context, dir, base, candidate string) error {
+	const plenty, block = 4 << 30, 4 << 10
+	if min(free(dir), free(r.loc.Common)) > plenty {
+		return nil
+	}
+	raw, err := r.diff(ctx, base, candidate, "--raw", "-z", "--no-renames", "--diff-filter=d")
+	if err != nil {
+		return err
+	}
+	sizes, err := r.git.sizes(ctx, entriesOf(parseRaw(raw)))
+	if err != nil {
+		return err
+	}
+	files, index := spareRoom, spareRoom
+	for _, size := range sizes {
+		files += size + block
+	}
+	admin, _ := adminDir(dir)
+	if info, err := os.Stat(filepath.Join(admin, "index")); err == nil {
+		index += int(info.Size())
+	}
+	if free(dir) < float64(files+index) || free(admin) < float64(index) {
+		return blocked("the disk that holds %s is too full to land on: free %d MB or more on it, then land again", dir, (files+index)>>20+1)
 	}
 	return nil
 }

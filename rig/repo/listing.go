@@ -30,7 +30,10 @@ func (g git) files(ctx context.Context) (listing, error) {
 // lsFiles lists the index, and what args add to it.
 func (g git) lsFiles(ctx context.Context, args ...string) (listing, error) {
 	records, err := g.list(ctx, append([]string{"ls-files", "-z", "-v", "--stage"}, args...)...)
-	var l listing
+	return parseListing(records), err
+}
+
+func parseListing(records []string) (l listing) {
 	for _, record := range records {
 		tag, rest, _ := strings.Cut(record, " ")
 		if tag == "?" {
@@ -52,7 +55,7 @@ func (g git) lsFiles(ctx context.Context, args ...string) (listing, error) {
 			l.skipped = append(l.skipped, e)
 		}
 	}
-	return l, err
+	return l
 }
 
 // tree lists the files of a commit or tree: all of them, or those at and under paths.
@@ -65,6 +68,32 @@ func (g git) tree(ctx context.Context, rev string, paths ...string) ([]entry, er
 		entries[i] = entry{mode: fields[0], id: fields[2], path: path}
 	}
 	return entries, err
+}
+
+// rawChange is a path as it is after a change, with git's letter for what happened to it.
+type rawChange struct {
+	entry
+	status byte
+}
+
+// parseRaw reads a diff made with --raw -z.
+func parseRaw(raw string) (changes []rawChange) {
+	for records := splitRecords(raw); len(records) > 0; records = records[2:] {
+		fields := strings.Fields(records[0])
+		status := fields[4][0]
+		if status == 'R' {
+			records = records[1:] // the old name
+		}
+		changes = append(changes, rawChange{entry{mode: fields[1], id: fields[3], path: records[1]}, status})
+	}
+	return changes
+}
+
+func entriesOf(changes []rawChange) (entries []entry) {
+	for _, change := range changes {
+		entries = append(entries, change.entry)
+	}
+	return entries
 }
 
 // setEntries writes entries to the index afresh: unmarked, and with no claim that their files match.

@@ -40,6 +40,9 @@ func returnsTo(admin, branch string) bool {
 // abandon forgets any unfinished operation, and the locks of a git that was killed.
 // git's own --abort would move the branch that was being worked on.
 func (c checkout) abandon(ctx context.Context) error {
+	if err := c.unlock(ctx); err != nil {
+		return err
+	}
 	// These hold work that is neither in the files nor reachable from HEAD.
 	for _, file := range []string{"MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-merge/orig-head", "rebase-apply/autostash", "rebase-apply/orig-head"} {
 		if commit := readLine(c.admin, file); commit != "" {
@@ -49,7 +52,7 @@ func (c checkout) abandon(ctx context.Context) error {
 		}
 	}
 	leftovers := []string{
-		"index.lock", "HEAD.lock", "AUTO_MERGE", "REBASE_HEAD", "SQUASH_MSG",
+		"AUTO_MERGE", "REBASE_HEAD", "SQUASH_MSG",
 		"MERGE_AUTOSTASH", "MERGE_MODE", "MERGE_MSG", "MERGE_RR",
 		"BISECT_ANCESTORS_OK", "BISECT_EXPECTED_REV", "BISECT_LOG", "BISECT_NAMES", "BISECT_TERMS", "refs/bisect",
 	}

@@ -2,11 +2,13 @@ package repo
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // pathSet holds slash-separated paths within a checkout.
@@ -90,6 +92,18 @@ func realPath(name string) string {
 		return filepath.Join(realPath(parent), filepath.Base(name))
 	}
 	return name
+}
+
+// spareRoom is enough for git's own small files.
+const spareRoom = 256 << 10
+
+// free is how many bytes can be written on the disk that holds dir. One that does not tell has room.
+func free(dir string) float64 {
+	var disk syscall.Statfs_t
+	if syscall.Statfs(dir, &disk) != nil || disk.Blocks == 0 {
+		return math.Inf(1)
+	}
+	return float64(disk.Bavail) * float64(disk.Bsize)
 }
 
 func removeAll(dir string, names ...string) error {

@@ -35,7 +35,9 @@ type Repo struct {
 // Open returns a handle on the repository, without touching it.
 func Open(loc Location, env proc.Env) *Repo {
 	env = env.Without(inherited...)
-	return &Repo{loc: loc, env: env, git: plumbing(env, loc.Top), landLimit: 2 * time.Minute}
+	g := plumbing(env, loc.Top)
+	g.common = loc.Common
+	return &Repo{loc: loc, env: env, git: g, landLimit: 2 * time.Minute}
 }
 
 // Preflight says why rig cannot work in this repository, if it cannot.

@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // buildTree has fill work on an index of its own, at first absent, and returns that as a tree.
@@ -44,10 +43,10 @@ func (r *Repo) Graft(ctx context.Context, base, candidate string, paths []string
 		wanted[path.Clean(name)] = true
 	}
 	var entries []entry
-	for record := range slices.Chunk(splitRecords(raw), 2) {
+	for _, change := range parseRaw(raw) {
 		// A deleted file has mode 0, which takes it out of the index.
-		if fields := strings.Fields(record[0]); wanted.covers(record[1]) {
-			entries = append(entries, entry{mode: fields[1], id: fields[3], path: record[1]})
+		if wanted.covers(change.path) {
+			entries = append(entries, change.entry)
 		}
 	}
 	tree, err := r.users().buildTree(ctx, "", func(c checkout, _ string) error {

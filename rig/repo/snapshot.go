@@ -99,26 +99,34 @@ func (c checkout) addExcept(ctx context.Context, paths []string) error {
 }
 
 // SaveIfChanged stores the worktree's state under ref, as a commit of rig's on top of HEAD or as HEAD itself,
-// unless the files are those of since, a commit or tree, and some ref reaches HEAD. It reports whether it saved.
-func (w *Worktree) SaveIfChanged(ctx context.Context, since, ref string) (bool, error) {
-	if err := revisions(since); err != nil {
-		return false, err
-	}
+// unless the files are those of since, a commit or tree, and HEAD is one of spare or some ref reaches it. It reports whether it saved.
+func (w *Worktree) SaveIfChanged(ctx context.Context, since, ref string, spare ...string) (bool, error) {
 	s, err := w.state(ctx)
 	if err != nil {
 		return false, err
 	}
-	same, err := s.equals(ctx, since)
-	if err != nil {
+	if what, err := s.unsaved(ctx, since, spare); what == "" || err != nil {
 		return false, err
-	}
-	if same && s.head != "" {
-		if safe, err := w.repo.reachable(ctx, s.head); safe || err != nil {
-			return false, err
-		}
 	}
 	_, err = s.save(ctx, ref)
 	return err == nil, err
+}
+
+// unsaved names what would be lost with the worktree, outside its submodules, or returns "".
+func (s state) unsaved(ctx context.Context, since string, spare []string) (string, error) {
+	if err := revisions(since); err != nil {
+		return "", err
+	}
+	if same, err := s.equals(ctx, since); !same || s.head == "" {
+		return "edits that are not saved", err
+	}
+	if slices.Contains(spare, s.head) {
+		return "", nil
+	}
+	if safe, err := s.repo.reachable(ctx, s.head); !safe {
+		return "commits that no ref holds", err
+	}
+	return "", nil
 }
 
 // state is all that a worktree holds at one moment.
@@ -146,7 +154,10 @@ func (w *Worktree) state(ctx context.Context) (state, error) {
 }
 
 func (s state) equals(ctx context.Context, rev string) (bool, error) {
-	tree, err := s.line(ctx, "rev-parse", "--verify", rev+"^{tree}")
+	tree, err := s.line(ctx, "rev-parse", "-q", "--verify", rev+"^{tree}")
+	if saidNo(err) {
+		return false, nil // it has been pruned
+	}
 	return tree == s.snapshot, err
 }
 

@@ -1,8 +1,10 @@
 package repo
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -31,7 +33,15 @@ func (w *Worktree) Vet(ctx context.Context, base, tree string) error {
 	if err != nil {
 		return err
 	}
-	added, gitlinks := parseRaw(raw)
+	var added, gitlinks []entry
+	for _, change := range parseRaw(raw) {
+		switch {
+		case change.mode == gitlinkMode:
+			gitlinks = append(gitlinks, change.entry)
+		case change.status == 'A' || change.status == 'T':
+			added = append(added, change.entry)
+		}
+	}
 	if err := c.vetSubmodules(ctx, tree, gitlinks); err != nil {
 		return err
 	}
@@ -41,43 +51,37 @@ func (w *Worktree) Vet(ctx context.Context, base, tree string) error {
 	if err := c.vetSizes(ctx, added); err != nil {
 		return err
 	}
-	patch, err := w.repo.diff(ctx, base, tree, "--patch", "--unified=0", "--find-renames", "--no-prefix")
-	if places := markers(patch); len(places) > 0 {
+	var places []string
+	err = w.repo.patch(ctx, base, tree, nil, func(patch io.Reader) { places = markers(patch) }, "--unified=0", "--find-renames", "--no-prefix")
+	if len(places) > 0 {
 		return refused("Conflict markers remain at %s. Resolve each conflict and delete its marker lines, then submit again.", names(places))
 	}
 	return err
 }
 
-// parseRaw picks the new files, and the new or moved gitlinks, out of a raw diff.
-func parseRaw(raw string) (added, gitlinks []entry) {
-	for records := splitRecords(raw); len(records) > 0; records = records[2:] {
-		fields := strings.Fields(records[0])
-		status := fields[4][0]
-		if status == 'R' {
-			records = records[1:] // the old name
-		}
-		switch e := (entry{mode: fields[1], id: fields[3], path: records[1]}); {
-		case e.mode == gitlinkMode:
-			gitlinks = append(gitlinks, e)
-		case status == 'A' || status == 'T':
-			added = append(added, e)
-		}
+// sizes returns the size of each entry's blob, or 0 for one that has none.
+func (g git) sizes(ctx context.Context, entries []entry) ([]int, error) {
+	if len(entries) == 0 {
+		return nil, nil
 	}
-	return added, gitlinks
+	var ids strings.Builder
+	for _, e := range entries {
+		ids.WriteString(e.id + "\n")
+	}
+	out, err := g.input(ids.String()).out(ctx, "cat-file", "--batch-check=%(objectsize)")
+	var sizes []int
+	for line := range strings.Lines(out) {
+		size, _ := strconv.Atoi(strings.TrimSpace(line))
+		sizes = append(sizes, size)
+	}
+	return sizes, err
 }
 
 func (c checkout) vetSizes(ctx context.Context, added []entry) error {
-	if len(added) == 0 {
-		return nil
-	}
-	var ids strings.Builder
-	for _, e := range added {
-		ids.WriteString(e.id + "\n")
-	}
-	sizes, err := c.input(ids.String()).line(ctx, "cat-file", "--batch-check=%(objectsize)")
+	sizes, err := c.sizes(ctx, added)
 	var large []string
-	for i, text := range strings.Split(sizes, "\n") {
-		if size, _ := strconv.Atoi(text); size > sizeLimit {
+	for i, size := range sizes {
+		if size > sizeLimit {
 			large = append(large, fmt.Sprintf("%s (%.1f MB)", added[i].path, float64(size)/(1<<20)))
 		}
 	}
@@ -94,23 +98,27 @@ var (
 
 // markers finds the conflict markers that a patch without context adds, as path:line.
 // A row of = proves nothing, since it also underlines headings.
-func markers(patch string) []string {
+func markers(patch io.Reader) []string {
+	const most = 1000
 	var places []string
 	file, number, inHunk := "", 0, false
-	for line := range strings.Lines(patch) {
+	for line, begins := range pieces(patch) {
 		switch {
-		case strings.HasPrefix(line, "diff "):
-			inHunk = false
-		case strings.HasPrefix(line, "@@ "):
-			inHunk = true
-			number, _ = strconv.Atoi(hunkHeader.FindStringSubmatch(line)[1])
-		case !inHunk && strings.HasPrefix(line, "+++ "):
-			file = strings.TrimRight(line[len("+++ "):], "\t\n")
+		case !begins:
 		case inHunk && line[0] == '+':
-			if addedMarker.MatchString(line) {
+			if bytes.IndexAny(line[:min(2, len(line))], "<>") == 1 && addedMarker.Match(line) && len(places) < most {
 				places = append(places, fmt.Sprintf("%s:%d", file, number))
 			}
 			number++
+		case starts(line, "diff "):
+			inHunk = false
+		case starts(line, "@@ "):
+			if header := hunkHeader.FindSubmatch(line); header != nil {
+				inHunk = true
+				number, _ = strconv.Atoi(string(header[1]))
+			}
+		case !inHunk && starts(line, "+++ "):
+			file = strings.TrimRight(string(line[len("+++ "):]), "\t\n")
 		}
 	}
 	return places

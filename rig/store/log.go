@@ -5,7 +5,7 @@ import "rig/rig"
 // Append adds entries to the log.
 func (s *Store) Append(entries ...rig.Entry) error {
 	for _, e := range entries {
-		if err := s.exec("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)", e.Time.UnixMilli(), e.Kind, e.Task, e.Seat, e.Text); err != nil {
+		if err := s.exec("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)", e.Time.UnixMilli(), e.Kind, e.Task, e.Seat, rig.Cut(e.Text, rig.MaxEntry)); err != nil {
 			return err
 		}
 	}

@@ -2,15 +2,17 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
-
-	_ "modernc.org/sqlite" // the driver
+	"os"
+	"strings"
 )
 
 //go:embed migrations/*.sql
@@ -23,88 +25,163 @@ var ErrNotFound = sql.ErrNoRows
 
 // Store is a rig's database, or one transaction on it.
 type Store struct {
-	db *sql.DB
-	on interface {
+	health *health
+	db     *sql.DB // nil in a transaction
+	on     interface {
 		ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 		QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 	}
+	failed error // the first failure of a transaction
 }
 
 // Open opens or creates the database, and brings its schema up to date.
-func Open(path string) (*Store, error) {
+func Open(path string) (*Store, error) { return connect(path, true) }
+
+// Reopen is Open for a rig that has run before. To it, a database that is missing or empty is a damaged one.
+func Reopen(path string) (*Store, error) { return connect(path, false) }
+
+func connect(path string, create bool) (_ *Store, err error) {
+	h, flags := &health{path: path}, os.O_RDWR|os.O_CREATE
+	if !create {
+		flags = os.O_RDWR
+		// SQLite would take either for a new one, and delete its log.
+		if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return nil, h.damaged("it is missing")
+		} else if err == nil && info.Size() == 0 {
+			return nil, h.damaged("it is empty")
+		}
+	}
+	if h.file, err = os.OpenFile(path, flags, 0o600); err != nil {
+		return nil, fmt.Errorf("rig's database cannot be opened (%w). See that its disk has room and that you may write there, then try again.", err)
+	}
 	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, h.file.Close())
 	}
 	db.SetMaxOpenConns(1)
-	s := &Store{db: db, on: db}
-	if err := s.migrate(); err != nil {
-		return nil, errors.Join(fmt.Errorf("rig's database %s cannot be used, and was left as it is: %w", path, err), db.Close())
+	s := &Store{health: h, db: db, on: db}
+	if err = h.inspect(); err == nil {
+		err = s.migrate(create)
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
+// Close closes the database. A damaged one is left to the end of the process, since SQLite writes to it on closing.
+func (s *Store) Close() error {
+	_ = s.health.inspect()
+	if s.health.broken() != nil {
+		return nil //nolint:nilerr // whoever used it has been told
+	}
+	return errors.Join(s.db.Close(), s.health.file.Close())
+}
 
-func (s *Store) migrate() error {
-	files, _ := fs.Glob(migrations, "migrations/*.sql")
-	if version, err := one[int](s, "PRAGMA user_version"); err != nil || version == len(files) {
+var scripts, _ = fs.Glob(migrations, "migrations/*.sql")
+
+// format returns the version of the schema, unless that is one of the future.
+func (s *Store) format() (int, error) {
+	version, err := one[int](s, "PRAGMA user_version")
+	if version > len(scripts) {
+		err = fmt.Errorf("rig's database %s was left as it is: a newer rig wrote it (format %d; this one reads up to %d). Upgrade rig.", s.health.path, version, len(scripts))
+	}
+	return version, err
+}
+
+func (s *Store) migrate(create bool) error {
+	switch version, err := s.format(); {
+	case err != nil || version == len(scripts):
 		return err
+	case version < 0 || version == 0 && !create:
+		return s.health.damaged("it holds no rig")
 	}
 	return s.Atomically(func(tx *Store) error {
-		version, err := one[int](tx, "PRAGMA user_version")
+		version, err := tx.format()
 		if err != nil {
 			return err
 		}
-		if version > len(files) {
-			return fmt.Errorf("a newer rig wrote it (format %d; this one reads up to %d). Upgrade rig.", version, len(files))
-		}
-		for _, file := range files[version:] {
+		for _, file := range scripts[version:] {
 			script, _ := migrations.ReadFile(file)
 			if err := tx.exec(string(script)); err != nil {
-				return fmt.Errorf("%s: %w", file, err)
+				return fmt.Errorf("rig's database %s cannot be upgraded, and was left as it is: %s: %w", s.health.path, file, err)
 			}
 		}
-		return tx.exec(fmt.Sprintf("PRAGMA user_version = %d", len(files)))
+		return tx.exec(fmt.Sprintf("PRAGMA user_version = %d", len(scripts)))
 	})
 }
 
 // Atomically stores all that change writes, or none of it. change has the only connection,
 // so it must use only tx, and take no lock: whoever holds one may be waiting for the database.
 func (s *Store) Atomically(change func(tx *Store) error) error {
+	if err := s.health.inspect(); err != nil {
+		return err
+	}
 	tx, err := s.db.BeginTx(context.Background(), nil)
 	if err != nil {
-		return err
+		return s.health.explain(err)
 	}
-	if err := change(&Store{on: tx}); err != nil {
+	inner := &Store{health: s.health, on: tx}
+	if _, err = inner.format(); err == nil {
+		err = change(inner)
+	}
+	if err != nil {
 		_ = tx.Rollback()
-		return err
+		return cmp.Or(inner.failed, err)
 	}
-	return tx.Commit()
+	return s.health.explain(tx.Commit())
 }
 
-func (s *Store) exec(query string, args ...any) error {
-	_, err := s.on.ExecContext(context.Background(), query, args...)
+// note explains a failure. It ends a transaction: SQLite may have rolled that back, and would store each later statement by itself.
+func (s *Store) note(err error) error {
+	if err = s.health.explain(err); err != nil && s.db == nil {
+		s.failed = err
+	}
 	return err
 }
 
+func (s *Store) exec(query string, args ...any) error {
+	if s.db != nil {
+		return s.Atomically(func(tx *Store) error { return tx.exec(query, args...) })
+	}
+	if s.failed != nil {
+		return s.failed
+	}
+	_, err := s.on.ExecContext(context.Background(), query, args...)
+	return s.note(err)
+}
+
 // list runs a query, and reads each row into the fields that columns picks. The result is never nil.
-func list[T any](s *Store, columns func(*T) []any, query string, args ...any) ([]T, error) {
+func list[T any](s *Store, columns func(*T) []any, query string, args ...any) (all []T, err error) {
+	if s.db != nil && strings.Contains(query, " RETURNING ") {
+		if err := s.Atomically(func(tx *Store) error {
+			all, err = list(tx, columns, query, args...)
+			return err
+		}); err != nil {
+			return nil, err
+		}
+		return all, nil
+	}
+	if s.failed != nil {
+		return nil, s.failed
+	}
 	rows, err := s.on.QueryContext(context.Background(), query, args...)
 	if err != nil {
-		return nil, err
+		return nil, s.note(err)
 	}
 	defer rows.Close()
-	all := []T{}
+	all = []T{}
 	for rows.Next() {
 		var row T
 		if err := rows.Scan(columns(&row)...); err != nil {
+			if _, garbled := errors.AsType[*json.SyntaxError](err); garbled {
+				err = s.health.damaged("a record in it is garbled")
+			}
 			return nil, err
 		}
 		all = append(all, row)
 	}
-	return all, rows.Err()
+	return all, s.note(rows.Err())
 }
 
 func first[T any](rows []T, err error) (row T, _ error) {

@@ -1,0 +1,107 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"rig/rig"
+	"rig/rig/api"
+	"rig/rig/repo"
+)
+
+const (
+	// asideSuffix ends the name of the folder that gets what was in a worktree's way.
+	asideSuffix = ".aside"
+	// readingTime is how long a seat that reports no state may still want a file that it was sent.
+	readingTime = time.Hour
+)
+
+// folders lists the names in a folder of the home.
+func (d *Daemon) folders(parts ...string) (names []string) {
+	entries, _ := os.ReadDir(d.home.Path(parts...))
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// leftFiles finds what the home holds beyond the needs of the present team.
+func (d *Daemon) leftFiles(ctx context.Context) (found []leftover) {
+	d.mu.Lock()
+	spec, git, held := d.config.Spec, d.place.repo, d.holdings()
+	busy := map[string]bool{}
+	for name, m := range d.team {
+		busy[name] = m.Status().State != rig.SeatIdle && m.Status().State != rig.SeatExited
+	}
+	d.mu.Unlock()
+	for _, parent := range []string{"worktrees", "checks"} {
+		for _, name := range d.folders(parent) {
+			dir := d.home.Path(parent, name)
+			_, present := spec.Seat(name)
+			switch slot, _ := strconv.Atoi(name); {
+			case strings.HasSuffix(name, asideSuffix):
+				l := newLeftover(api.LeftFolder, parent+"/"+name, owned, "what was in a worktree's way, in %s", dir)
+				l.remove = func() error { return repo.RemoveFolder(dir) }
+				found = append(found, l)
+			case parent == "worktrees" && !present:
+				found = append(found, d.leftSeat(ctx, name, held[name]))
+			case parent == "checks" && slot > max(spec.CheckJobs, 1):
+				l := newLeftover(api.LeftFolder, parent+"/"+name, spent, "a check worktree beyond check_jobs")
+				l.remove = func() error { return d.slots.whileFree(slot, git.Worktree(dir, repo.Recipe{}).Remove) }
+				found = append(found, l)
+			}
+		}
+	}
+	for _, seat := range d.folders("seats") {
+		entries, _ := os.ReadDir(d.readableDir(seat))
+		for _, entry := range entries {
+			info, err := entry.Info()
+			if err != nil || !info.Mode().IsRegular() || time.Since(info.ModTime()) < readingTime || busy[seat] || held[seat] != 0 {
+				continue
+			}
+			path := filepath.Join(d.readableDir(seat), entry.Name())
+			name, _ := filepath.Rel(string(d.home), path)
+			l := newLeftover(api.LeftFile, name, spent, "a long text that its seat is done with")
+			l.remove = func() error { return os.RemoveAll(path) }
+			found = append(found, l)
+		}
+	}
+	return found
+}
+
+// leftSeat looks at the worktree of a seat that has left the team.
+func (d *Daemon) leftSeat(ctx context.Context, seat string, task rig.TaskID) leftover {
+	if task != 0 {
+		return newLeftover(api.LeftSeat, seat, inUse, "it has left the team, but %s is still with it", task)
+	}
+	var unsaved string
+	err := d.atDesk(seat, func(k *desk, tree *repo.Worktree) (err error) {
+		unsaved, err = tree.Unsaved(ctx, k.holds.Kept, k.holds.Freed)
+		return err
+	})
+	var l leftover
+	switch {
+	case err != nil:
+		l = newLeftover(api.LeftSeat, seat, owned, "it has left the team, and rig cannot tell what its worktree holds: %v", err)
+	case unsaved != "":
+		l = newLeftover(api.LeftSeat, seat, owned, "it has left the team, and %s holds %s", d.worktreeDir(seat), unsaved)
+	default:
+		l = newLeftover(api.LeftSeat, seat, spent, "it has left the team, with nothing unsaved in its worktree")
+	}
+	l.remove = func() error {
+		return d.atDesk(seat, func(k *desk, tree *repo.Worktree) error {
+			if err := tree.Remove(); err != nil {
+				return err
+			}
+			return errors.Join(repo.RemoveFolder(d.home.Path("seats", seat)), k.set(contents{}))
+		})
+	}
+	return l
+}
