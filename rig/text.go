@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -56,7 +57,8 @@ func Harmless(text string) string {
 // Title is the first line of text, cut to fit one row.
 func Title(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	line = strings.Join(strings.Fields(strings.TrimLeft(line, "# ")), " ")
+	words := func(line string) string { return strings.Join(strings.Fields(line), " ") }
+	line = cmp.Or(words(strings.TrimLeft(line, "# ")), words(line))
 	if utf8.RuneCountInString(line) > maxTitle {
 		line = fmt.Sprintf("%.*s…", maxTitle-1, line)
 	}

@@ -71,9 +71,14 @@ func (w *Worktree) repair(ctx context.Context, c checkout, commit string) (strin
 
 // status returns HEAD, and the tracked paths that differ from it.
 func (c checkout) status(ctx context.Context) (head string, changed []string, err error) {
+	records, err := c.list(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-renames", "--untracked-files=no", "--ignore-submodules=untracked")
+	head, changed = parseStatus(records)
+	return head, changed, err
+}
+
+func parseStatus(records []string) (head string, changed []string) {
 	// How many fields come before the path, in the records for changed and for unmerged files.
 	fields := map[string]int{"1": 8, "u": 10}
-	records, err := c.list(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-renames", "--untracked-files=no", "--ignore-submodules=untracked")
 	for _, record := range records {
 		if id, ok := strings.CutPrefix(record, "# branch.oid "); ok {
 			head = id
@@ -81,5 +86,5 @@ func (c checkout) status(ctx context.Context) (head string, changed []string, er
 			changed = append(changed, strings.SplitN(record, " ", n+1)[n])
 		}
 	}
-	return head, changed, err
+	return head, changed
 }

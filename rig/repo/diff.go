@@ -115,7 +115,10 @@ func (r *Repo) Diff(ctx context.Context, from, to string, w io.Writer, paths ...
 // Stat lists the files that differ between two commits or trees. A renamed file is there under both names.
 func (r *Repo) Stat(ctx context.Context, from, to string) ([]FileChange, error) {
 	out, err := r.diff(ctx, from, to, "--numstat", "-z")
-	var changes []FileChange
+	return parseStat(out), err
+}
+
+func parseStat(out string) (changes []FileChange) {
 	for _, record := range splitRecords(out) {
 		fields := strings.SplitN(record, "\t", 3)
 		change := FileChange{Path: fields[2], Binary: fields[0] == "-"}
@@ -123,7 +126,7 @@ func (r *Repo) Stat(ctx context.Context, from, to string) ([]FileChange, error) 
 		change.Removed, _ = strconv.Atoi(fields[1])
 		changes = append(changes, change)
 	}
-	return changes, err
+	return changes
 }
 
 // SameChange reports whether two commits do the same to their bases: the added and

@@ -107,12 +107,10 @@ func (g git) print(ctx context.Context, stdout io.Writer, args ...string) error 
 		return ctx.Err()
 	}
 	err = fmt.Errorf("git %s failed in %s: %s (%w)", args[0], g.dir, strings.TrimSpace(stderr.String()), err)
-	for _, dir := range []string{g.dir, g.common} {
-		if free(dir) < spareRoom && !saidNo(err) {
-			return fmt.Errorf("%w\nThe disk that holds %s is full: free some room on it, then try again.", err, dir)
-		}
+	if saidNo(err) {
+		return err
 	}
-	return err
+	return orFull(err, g.dir, g.common)
 }
 
 func (g git) run(ctx context.Context, args ...string) error {

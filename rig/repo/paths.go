@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -105,6 +106,18 @@ func free(dir string) float64 {
 	}
 	return float64(disk.Bavail) * float64(disk.Bsize)
 }
+
+// orFull adds to a failure that the disk under one of dirs is full, if that is so.
+func orFull(err error, dirs ...string) error {
+	for _, dir := range dirs {
+		if err != nil && !errors.Is(err, errFull) && free(dir) < spareRoom {
+			return fmt.Errorf("%w\nThe disk that holds %s %w", err, dir, errFull)
+		}
+	}
+	return err
+}
+
+var errFull = errors.New("is full: free some room on it, then try again.")
 
 func removeAll(dir string, names ...string) error {
 	for _, name := range names {

@@ -15,9 +15,9 @@ import (
 func (c checkout) buildTree(ctx context.Context, dir string, fill func(c checkout, index string) error) (tree string, err error) {
 	scratch, err := os.MkdirTemp(dir, "rig-index-")
 	if err != nil {
-		return "", err
+		return "", orFull(err, dir)
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	defer func() { err = errors.Join(orFull(err, scratch), os.RemoveAll(scratch)) }()
 	index := filepath.Join(scratch, "index")
 	c.git = c.with("GIT_INDEX_FILE", index).config("core.splitIndex", "false")
 	if err := fill(c, index); err != nil {

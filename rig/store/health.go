@@ -138,6 +138,9 @@ func (s *Store) Trouble() error {
 	if err := s.health.inspect(); err != nil {
 		return err
 	}
+	if _, err := s.format(); err != nil {
+		return err
+	}
 	return s.health.room()
 }
 
