@@ -20,7 +20,7 @@ func FuzzText(f *testing.F) {
 			return
 		}
 		for _, ending := range []string{"\n", "\r\n", "\r"} {
-			if again, err := CleanText("task", "\uFEFF"+strings.ReplaceAll(clean+"\n", "\n", ending)); again != clean {
+			if again, err := CleanText("task", "\uFEFF"+strings.ReplaceAll(clean+"\n", "\n", ending)); again != clean && (ending != "\r" || !strings.Contains(clean, "\r")) {
 				t.Fatalf("%q saved with %q is %q, %v", clean, ending, again, err)
 			}
 		}

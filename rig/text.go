@@ -30,8 +30,14 @@ func CleanText(what, text string) (string, error) {
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return "", Invalidf("The %s is not UTF-8 text. Save it as UTF-8 and try again.", what)
 	}
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
+	lines := strings.Split(strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, "\r")
+	}
+	// Among lines that end in LF, a lone CR is content.
+	if text = strings.Join(lines, "\n"); len(lines) == 1 {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	if text == "" {
 		return "", Invalidf("The %s is empty. Write what you want to say.", what)
 	}
