@@ -55,7 +55,7 @@ func FuzzPatchContent(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, other string) {
 		var want []string
 		for i, line := range strings.Split(text, "\n") {
-			if line += "\n"; len(line) > 7 && (line[:7] == "<<<<<<<" || line[:7] == ">>>>>>>") && strings.Contains(" \t\n\f\r", line[7:8]) && len(want) < 1000 {
+			if line += "\n"; len(line) > 7 && (line[:7] == "<<<<<<<" || line[:7] == ">>>>>>>") && strings.ContainsAny(line[7:8], " \t\n\f\r") && len(want) < 1000 {
 				want = append(want, fmt.Sprint("f:", i+3))
 			}
 		}
