@@ -44,6 +44,7 @@ func FuzzPatch(f *testing.F) {
 // FuzzScreen holds that only text and colours get from a pane to the dashboard, and stay within their box.
 func FuzzScreen(f *testing.F) {
 	f.Add("\x1b[31mred\n世界👩‍👩‍👧e\u0301\t\x1b]0;title\a\x1b[2J\x1b[38;2;1;2;3mx", uint8(5))
+	f.Add("\xf4\x1b[2J\xe4\x1b]0;x\a", uint8(40))
 	colours := regexp.MustCompile("\x1b\\[[0-9;:]*m")
 	f.Fuzz(func(t *testing.T, text string, width uint8) {
 		for _, row := range newScreen(api.Screen{Rows: strings.Split(text, "\n")}).tail(int(width), 5) {

@@ -14,9 +14,10 @@ import (
 func FuzzTranscript(f *testing.F) {
 	const block = `{"type":"assistant","timestamp":"2026-01-02T03:04:05Z","message":{"id":"a","usage":{"input_tokens":5,"cache_read_input_tokens":2,"output_tokens":3}}}` + "\n"
 	f.Add(block+block+"{\n"+strings.Replace(block, `"a"`, `"b"`, 1)+`{"type":"queue-operation","content":"[m1]"}`+"\n", uint16(200))
+	path := filepath.Join(f.TempDir(), "c.jsonl")
 	f.Fuzz(func(t *testing.T, text string, cut uint16) {
-		path := filepath.Join(t.TempDir(), "c.jsonl")
 		read := func(text string, mark *adapters.Bookmark) rig.Usage {
+			_ = os.Remove(path) // truncating a file makes some file systems flush it
 			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 				t.Fatal(err)
 			}
