@@ -48,9 +48,12 @@ type Launch struct {
 	Allow    [][]string // the seat's `allow:`
 	// Allowed reports whether a shell line is covered by Allow.
 	Allowed func(line string) bool
+	// Unwrapped takes the harness's own shell from around a line.
+	Unwrapped func(line string) string
 	// Probe asks for the slower start-up checks, such as the login.
-	Probe bool
-	Memo  Memo
+	Probe   bool
+	Memo    Memo
+	Account rig.Account // as the last probe found it
 }
 
 // Reviews reports whether the seat rules on others' work, so that nothing may sway it or widen its reach.
@@ -67,6 +70,8 @@ type Memo struct {
 	Address      string `json:"address,omitempty"`
 	Busy         bool   `json:"busy,omitempty"`
 	Meter        Meter  `json:"meter,omitzero"`
+	// Prompt is an open question that the harness would not tell a later daemon of.
+	Prompt Prompt `json:"prompt,omitzero"`
 }
 
 // Host is the seat, as an adapter sees it. Its methods are safe for concurrent
@@ -79,7 +84,14 @@ type Host interface {
 	Pane() tmux.Pane
 	// Report sets the state: starting, idle, working or needs_input. Emit a turn's end before reporting idle.
 	Report(state rig.SeatState, detail string)
+	// Prompt sets the oldest prompt that is open, or none. Set it before reporting needs_input.
+	Prompt(Prompt)
 	Emit(Event)
+	// Resumed says that the launch has taken up its earlier conversation.
+	Resumed()
+	Account(rig.Account)
+	// Recall is what a conversation that has lost its history needs to know of its assignment, or "".
+	Recall() string
 	// Received is the harness's word that it has the message. Report working first.
 	Received(id int64)
 	// SignedIn takes back an auth.required.
@@ -133,7 +145,8 @@ type Conversation interface {
 // Hooked is a session whose harness calls `rig seat hook` and `rig seat mcp` as it goes.
 type Hooked interface {
 	// Hook takes a hook's input and returns what the hook is to print.
-	Hook(payload []byte, env proc.Env) (string, error)
+	// The id names one run of a hook, which may wait for the user, and calls again if the daemon dies.
+	Hook(ctx context.Context, id string, payload []byte, env proc.Env) (string, error)
 	ToolsListed()
 }
 
@@ -148,6 +161,12 @@ type Pulled interface {
 type Untidy interface {
 	// Clean is called once its processes are gone.
 	Clean()
+}
+
+// Metered is a session whose harness may have spent more than it has reported by the time that it ends.
+type Metered interface {
+	// Remainder is called once its processes are gone. It returns that, and the memo that has counted it.
+	Remainder() (rig.Usage, Memo)
 }
 
 // Sender says who a message is from, in words for a model.

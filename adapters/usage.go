@@ -31,5 +31,5 @@ func Growth(was, now rig.Usage) rig.Usage {
 
 // Sum is a and b together, for a's seat.
 func Sum(a, b rig.Usage) rig.Usage {
-	return rig.Usage{Seat: a.Seat, Input: a.Input + b.Input, Cached: a.Cached + b.Cached, Output: a.Output + b.Output}
+	return rig.Usage{Seat: a.Seat, Input: a.Input + b.Input, Cached: a.Cached + b.Cached, Output: a.Output + b.Output, Cost: a.Cost + b.Cost}
 }

@@ -22,21 +22,24 @@ const (
 	NeedDependency Need = "dependency"
 	NeedSeat       Need = "no_seat"
 	NeedError      Need = "error"
+	NeedBudget     Need = "budget" // the task's, or the day's
 )
 
 // What a seat can need from the user.
 const (
-	NeedInput   Need = "input"
-	NeedLogin   Need = "login"
-	NeedLimit   Need = "limit"
-	NeedRestart Need = "exited"
-	NeedResume  Need = "paused"
-	NeedRoom    Need = "waiting" // something for the seat cannot be delivered
+	NeedPermission Need = "permission"
+	NeedInput      Need = "input" // a dialog that can only be answered in the seat
+	NeedStalled    Need = "stalled"
+	NeedLogin      Need = "login"
+	NeedLimit      Need = "limit"
+	NeedRestart    Need = "exited"
+	NeedResume     Need = "paused"
+	NeedRoom       Need = "waiting" // something for the seat cannot be delivered
 )
 
 // Answerable reports whether words from the user meet the need. The others want something done.
 func (n Need) Answerable() bool {
-	return !slices.Contains([]Need{NeedLanding, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom}, n)
+	return !slices.Contains([]Need{NeedLanding, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled}, n)
 }
 
 // Hold is a task's entry in the inbox.
@@ -53,6 +56,8 @@ type Hold struct {
 	ToOwner bool `json:"to_owner,omitempty"`
 	// After is what the task still comes after, if it goes on without a cancelled one.
 	After []TaskID `json:"after,omitempty"`
+	// Spent is what the task had used when it reached its budget.
+	Spent Spending `json:"spent,omitzero"`
 }
 
 // Item is something that cannot go on without the user.

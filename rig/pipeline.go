@@ -153,7 +153,7 @@ func (s *step) seat(a *Assignment, name string) {
 			s.Authors = append(s.Authors, name)
 		}
 		seat, _ := s.spec.Seat(name)
-		s.State, s.Owner, s.LastOwner, s.Vendor = Implementing, name, name, seat.Harness
+		s.State, s.Owner, s.LastOwner, s.Vendor = Implementing, name, name, cmp.Or(s.Vendor, seat.Harness)
 	case a.Kind == KindTriage:
 		s.State = Triage
 	case a.Kind == KindPlan:

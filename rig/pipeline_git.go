@@ -24,6 +24,9 @@ func (e Committed) apply(s *step) error {
 	s.Versions = append(s.Versions, Version{e.Candidate, s.Base, s.Round, s.Tree})
 	s.Survey = s.survey(e.Changes)
 	s.log("committed", "", "%s on %s", Short(e.Candidate), Short(s.Base))
+	if len(s.Survey.Steering) > 0 {
+		s.log("steering", "", "it changes what configures rig, agents or git hooks: %s", strings.Join(s.Survey.Steering, ", "))
+	}
 	// A plan is binding until the owner has given a reason, or the user has spoken since.
 	if missing := strings.Join(s.Survey.Missing, ", "); missing != "" && !s.disputed(PlanFinding) && s.userNotes() == s.Plan.Notes {
 		s.log("incomplete", "", "the plan promised %s", missing)

@@ -31,7 +31,7 @@ func (t Task) panel(spec Spec) (panel []Slot) {
 		add(RoleChecker, func(seat Seat) Slot { return Slot{seat.Role, seat.Group} })
 		// Another vendor comes first, so that it is the one to stay if the others are dropped.
 		other := slices.IndexFunc(panel, func(slot Slot) bool {
-			return slices.ContainsFunc(seats, func(seat Seat) bool { return slot.admits(seat) && seat.Harness != t.Vendor })
+			return slices.ContainsFunc(seats, func(seat Seat) bool { return slot.admits(seat) && !slices.Contains(t.Harnesses(), seat.Harness) })
 		})
 		if other > 0 {
 			panel[0], panel[other] = panel[other], panel[0]

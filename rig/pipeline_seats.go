@@ -33,6 +33,10 @@ func (e Assigned) apply(s *step) error {
 type Briefed struct {
 	Effect int
 	Base   string
+	// For an owner: its harness, the work that it finds, and whether that differs from what the last harness found.
+	Harness Harness
+	Work    string
+	Changed bool
 }
 
 func (e Briefed) apply(s *step) error {
@@ -43,13 +47,26 @@ func (e Briefed) apply(s *step) error {
 	i := slices.IndexFunc(s.Open, func(a Assignment) bool { return a.Seat == effect.Seat })
 	switch a := &s.Open[i]; {
 	case a.Kind.Writes():
-		s.Base = cmp.Or(s.Base, e.Base)
+		s.Base, s.Work = cmp.Or(s.Base, e.Base), cmp.Or(e.Work, s.Work)
+		if e.Harness != "" && e.Harness != s.Vendor {
+			if e.Changed {
+				s.credit()
+			}
+			s.Vendor, s.Began = e.Harness, s.Work
+		}
 	case a.Kind == KindReview && s.Base == "":
 		s.Base, s.Candidate = e.Base, e.Base // a report on the code as it stands
 	case a.Kind == KindReview && s.Base != e.Base:
 		s.brief(a) // the branch moved between two reviewers' briefs
 	}
 	return nil
+}
+
+// credit names the owner's harness among those that wrote the change.
+func (s *step) credit() {
+	if !slices.Contains(s.Writers, s.Vendor) {
+		s.Writers = append(s.Writers, s.Vendor)
+	}
 }
 
 // Released says that a seat has let go of the task. Work holds an owner's saved edits.
@@ -81,6 +98,7 @@ func (e Submitted) apply(s *step) error {
 		return fmt.Errorf("%s has not been laid out for you yet. End your turn; its brief is on the way.", s.ID)
 	}
 	s.Tree = e.Tree
+	s.credit()
 	s.Work, s.Message, s.Submitted, s.Handed = e.Work, e.Message, true, a.ID
 	s.log("submitted", e.Seat, "%s", Title(e.Message))
 	s.gate()

@@ -73,7 +73,7 @@ func (w *walk) brief(seat string) {
 	if w.Open[0].Seat == "" {
 		w.do(Assigned{Assignment: w.Open[0].ID, Seat: seat})
 	}
-	w.do(Briefed{w.effect(DoBrief), "base"})
+	w.do(Briefed{Effect: w.effect(DoBrief), Base: "base"})
 }
 
 func (w *walk) check(passed bool, onBase ...string) {

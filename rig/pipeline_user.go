@@ -81,6 +81,7 @@ func (e Revised) apply(s *step) error {
 	}
 	s.log("revised", "", "%s", Title(e.Text))
 	s.note(e.Text)
+	s.renew()
 	switch {
 	case s.Rules.Report:
 		s.Versions = append(s.Versions, Version{Candidate: s.Candidate, Base: s.Base}) // so that it is read again
@@ -103,8 +104,13 @@ func (s *step) note(text string) {
 	s.Notes = append(s.Notes, note)
 }
 
-// assents are the answers that take a plan as it is. Any other is a change for the planner to make.
-var assents = strings.Split("y,yes,ok,okay,go,go ahead,go on,proceed,approve,approved,confirm,confirmed,accept,lgtm,looks good", ",")
+var assents = strings.Split("y,yes,ok,okay,go,go ahead,go on,continue,proceed,allow,approve,approved,confirm,confirmed,accept,lgtm,looks good", ",")
+
+// Assents reports whether an answer is a plain yes.
+func Assents(answer string) bool {
+	first, more, _ := strings.Cut(strings.Trim(strings.ToLower(answer), ".!"), ", ")
+	return slices.Contains(assents, first) && (more == "" || slices.Contains(assents, more))
+}
 
 // Answered is `rig answer` to the task's inbox item.
 type Answered struct{ Text string }
@@ -120,9 +126,14 @@ func (e Answered) apply(s *step) error {
 	case NeedDependency:
 		s.After, s.Onto, s.Unstacked = s.Hold.After, "", s.Base != ""
 	case NeedPlan, NeedConfirm:
-		first, more, _ := strings.Cut(strings.Trim(strings.ToLower(e.Text), ".!"), ", ")
-		if !slices.Contains(assents, first) || more != "" && !slices.Contains(assents, more) {
-			return Revised(e).apply(s)
+		if !Assents(e.Text) {
+			return Revised(e).apply(s) // a change for the planner to make
+		}
+		s.resume()
+		return nil
+	case NeedBudget:
+		if !Assents(e.Text) {
+			return fmt.Errorf("%s stays paused. Answer yes to spend more on it, or use `rig revise %[1]s TEXT` or `rig cancel %[1]s`.", s.ID)
 		}
 		s.resume()
 		return nil
@@ -160,6 +171,7 @@ func (Retried) apply(s *step) error {
 
 // resume lets a held task go on from where it stopped.
 func (s *step) resume() {
+	s.renew()
 	switch {
 	case s.Hold.Need == NeedRounds, s.Hold.Need == NeedDispute:
 		s.Round, s.Spent, s.Decided = s.Round+1, 1, len(s.Versions)

@@ -54,6 +54,7 @@ type Proof struct {
 type Change struct {
 	Path           string
 	Added, Removed int
+	Steers         bool // it configures rig, a harness or git's hooks
 }
 
 // The size past which a task of level 1 is reviewed as level 2.
@@ -71,6 +72,8 @@ type Survey struct {
 	Missing []string `json:"missing,omitempty"`
 	Outside []string `json:"outside,omitempty"`
 	Flagged []string `json:"flagged,omitempty"` // by the template's Flag
+	// Steering are those that configure rig, a harness or git's hooks.
+	Steering []string `json:"steering,omitempty"`
 }
 
 func (t Task) survey(changes []Change) Survey {
@@ -84,6 +87,9 @@ func (t Task) survey(changes []Change) Survey {
 		s.Added, s.Removed = s.Added+c.Added, s.Removed+c.Removed
 		if len(planned) > 0 && len(s.Outside) < maxNamed && !slices.ContainsFunc(planned, func(entry string) bool { return covers(entry, c.Path) }) {
 			s.Outside = append(s.Outside, c.Path)
+		}
+		if c.Steers && len(s.Steering) < maxNamed {
+			s.Steering = append(s.Steering, c.Path)
 		}
 		if t.Rules.Flag != "" && len(s.Flagged) < maxNamed && IsTest(c.Path) == (t.Rules.Flag == FlagTests) {
 			s.Flagged = append(s.Flagged, c.Path)

@@ -172,7 +172,7 @@ func pick(spec Spec, t *Task, a Assignment, free []string) string {
 		if seat.Name == t.LastOwner || t.Plan != nil && t.Plan.Seat == seat.Name || slices.ContainsFunc(t.Reviews, knows) || slices.ContainsFunc(t.Debate, knows) {
 			score++
 		}
-		if a.Kind == KindReview && seat.Harness != t.Vendor {
+		if a.Kind == KindReview && !slices.Contains(t.Harnesses(), seat.Harness) {
 			score += 2
 		}
 		if score > bestScore {

@@ -30,6 +30,9 @@ const (
 	HarnessScript   Harness = "script"
 )
 
+// Vendor reports whether the harness is a vendor's own agent, and not just any program.
+func (h Harness) Vendor() bool { return h == HarnessClaude || h == HarnessCodex }
+
 // Access is how much a seat's harness lets it change.
 type Access string
 
@@ -39,6 +42,28 @@ const (
 	AccessWrite Access = "write"
 	AccessFull  Access = "full"
 )
+
+// Billing is what a harness's use of its model is charged to.
+type Billing string
+
+// The ways of billing.
+const (
+	BillPlan Billing = "plan"
+	BillAPI  Billing = "api" // by the token
+)
+
+// Account is what a harness says of its login. It holds no secret.
+type Account struct {
+	Billing Billing `json:"billing"`
+	Detail  string  `json:"detail"` // the plan's name, the key's source or the provider
+}
+
+func (a Account) String() string {
+	if a.Detail == "" {
+		return string(a.Billing)
+	}
+	return string(a.Billing) + " (" + a.Detail + ")"
+}
 
 // LandMode says who lands an approved task.
 type LandMode string
@@ -66,28 +91,50 @@ type Spec struct {
 	CheckTimeout  time.Duration `json:"check_timeout"`    // for each check and each setup line
 	Notify        string        `json:"notify,omitempty"` // a shell line, run when something needs the user or is ready
 	CommitTimeout time.Duration `json:"commit_timeout"`
+	// StallTimeout is how long a seat at work may give no sign of life.
+	StallTimeout time.Duration `json:"stall_timeout"`
+	Budget       Budget        `json:"budget,omitzero"`
 }
 
 // Seat is one member of the team, after `count` has been expanded.
 type Seat struct {
-	Name    string   `json:"name"`
-	Group   string   `json:"group"` // its key in the file: "owner" for owner-2
-	Role    Role     `json:"role"`
+	Name     string    `json:"name"`
+	Group    string    `json:"group"` // its key in the file: "owner" for owner-2
+	Role     Role      `json:"role"`
+	Harness  Harness   `json:"harness"`
+	Model    string    `json:"model,omitempty"`
+	Effort   string    `json:"effort,omitempty"`
+	Command  string    `json:"command,omitempty"`
+	Args     []string  `json:"args,omitempty"`
+	Allow    []string  `json:"allow,omitempty"`
+	Network  bool      `json:"network,omitempty"`
+	Access   Access    `json:"access"`
+	Billing  Billing   `json:"billing,omitempty"` // empty for the plan if there is one
+	Fallback *Fallback `json:"fallback,omitempty"`
+	// Env holds KEY=value entries. They may be secrets, so they are never stored.
+	Env []string `json:"-"`
+}
+
+// Fallback is the harness that fills a seat while its own is at a usage limit.
+type Fallback struct {
 	Harness Harness  `json:"harness"`
 	Model   string   `json:"model,omitempty"`
 	Effort  string   `json:"effort,omitempty"`
-	Command string   `json:"command,omitempty"`
 	Args    []string `json:"args,omitempty"`
-	Allow   []string `json:"allow,omitempty"`
 	Network bool     `json:"network,omitempty"`
-	Access  Access   `json:"access"`
-	// Env holds KEY=value entries. They may be secrets, so they are never stored.
-	Env []string `json:"-"`
+	Billing Billing  `json:"billing,omitempty"`
 }
 
 // Prompts reports whether the seat's harness may stop to ask the user.
 func (s Seat) Prompts() bool {
 	return s.Role != RoleChecker && s.Role != RolePlanner && s.Access != AccessFull
+}
+
+// Covered is the seat with its fallback in place of its own harness.
+func (s Seat) Covered() Seat {
+	f := s.Fallback
+	s.Harness, s.Model, s.Effort, s.Args, s.Network, s.Billing = f.Harness, f.Model, f.Effort, f.Args, f.Network, f.Billing
+	return s
 }
 
 // Seat finds a seat by its exact name.

@@ -125,6 +125,9 @@ type Task struct {
 	LastSeat  string   `json:"last_seat,omitempty"`
 	Authors   []string `json:"authors,omitempty"`
 	Vendor    Harness  `json:"vendor,omitempty"` // of the last owner
+	// Writers are the harnesses that have changed the files; Began is the work that Vendor started from.
+	Writers []Harness `json:"writers,omitempty"`
+	Began   string    `json:"began,omitempty"`
 	// Epoch grows whenever the work moves on outside the last owner's worktree.
 	Epoch int `json:"epoch,omitempty"`
 
@@ -138,6 +141,10 @@ type Task struct {
 	Checks   []Check   `json:"checks,omitempty"`
 	Reviews  []Review  `json:"reviews,omitempty"`
 	Approval *Approval `json:"approval,omitempty"`
+
+	// Granted is what had been spent when the user last let it go past its budget.
+	Granted Spending `json:"granted,omitzero"`
+	Talk    int      `json:"talk,omitempty"` // messages between seats since the user last had a say
 
 	Open    []Assignment `json:"open,omitempty"`
 	Pending []Effect     `json:"pending,omitempty"`
@@ -317,6 +324,14 @@ func (t Task) Seats() []string {
 	return slices.DeleteFunc(seats, func(seat string) bool { return seat == "" })
 }
 
+// Harnesses lists those that wrote the change.
+func (t Task) Harnesses() []Harness {
+	if len(t.Writers) == 0 && t.Vendor != "" {
+		return []Harness{t.Vendor}
+	}
+	return t.Writers
+}
+
 // Active reports whether the coordinator still has anything to do for the task.
 func (t Task) Active() bool { return !t.State.Finished() || len(t.Pending) > 0 }
 
@@ -361,7 +376,7 @@ func (t Task) Reason() string {
 func (t Task) clone() Task {
 	t.After, t.Authors, t.Waived = slices.Clone(t.After), slices.Clone(t.Authors), slices.Clone(t.Waived)
 	t.Notes, t.Checks, t.Reviews = slices.Clone(t.Notes), slices.Clone(t.Checks), slices.Clone(t.Reviews)
-	t.Debate, t.Disputes = slices.Clone(t.Debate), slices.Clone(t.Disputes)
+	t.Debate, t.Disputes, t.Writers = slices.Clone(t.Debate), slices.Clone(t.Disputes), slices.Clone(t.Writers)
 	t.Open, t.Pending, t.Versions = slices.Clone(t.Open), slices.Clone(t.Pending), slices.Clone(t.Versions)
 	return t
 }

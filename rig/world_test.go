@@ -162,9 +162,9 @@ func (w *world) carryOut(task Task, effect Effect) Event {
 	switch effect.Do {
 	case DoBrief:
 		if task.Base != "" {
-			return Briefed{effect.ID, task.Base}
+			return Briefed{Effect: effect.ID, Base: task.Base}
 		}
-		return Briefed{effect.ID, w.footing(task)}
+		return Briefed{Effect: effect.ID, Base: w.footing(task)}
 	case DoRelease:
 		return Released{Effect: effect.ID}
 	case DoCommit:
@@ -333,7 +333,9 @@ func (w *world) meddle() {
 			Submitted{Seat: seat.Name}, Submitted{Seat: task.Seat()}, Planned{Seat: task.Seat()}, Advised{Seat: task.Seat()}, Concluded{task.Seat(), "x"}))
 	case n < 23:
 		w.apply(task.ID, oneOf[Event](w, Revised{"more"}, Dropped{}, LandRequested{Force: true}))
-	case n < 31:
+	case n < 26:
+		w.apply(task.ID, oneOf[Event](w, Paused{}, Talked{}, Metered{Spending{Tokens: int64(len(w.past))}}))
+	case n < 33:
 		w.apply(task.ID, oneOf[Event](w, Answered{"yes"}, Answered{"no"}, Retried{}))
 	default:
 		for _, id := range append([]TaskID{task.ID}, task.Children...) {
@@ -357,6 +359,7 @@ func newWorld(t *rapid.T, seen map[string]int) *world {
 		w.spec.Seats[i].Group = seat.Name
 	}
 	w.spec.Rounds, w.spec.Land = 1+w.odds.IntN(5), oneOf(w, LandAuto, LandAuto, LandAsk, LandAsk, LandPR)
+	w.spec.Budget.Task.Tokens = 10
 	w.spec.Checks = []string{"test", "lint"}[w.odds.IntN(3):]
 	for range rapid.IntRange(1, 5).Draw(t, "tasks") {
 		task := Task{Level: oneOf(w, 1, 2, 3), Rules: w.rules(), Untriaged: w.chance(40), Options: Options{NoAudit: w.chance(10), NoDebate: w.chance(20)}}
@@ -416,7 +419,7 @@ func TestNothingUncheckedOrUnapprovedLandsAndNothingStalls(t *testing.T) {
 			}
 		}
 	})
-	for _, event := range []string{"Merged", "Published", "Spawned", "Gathered", "Stacked", "Restacked", "Overtaken", "Disputed", "Advised", "Proved", "Unseated"} {
+	for _, event := range []string{"Merged", "Published", "Spawned", "Gathered", "Stacked", "Restacked", "Overtaken", "Disputed", "Advised", "Proved", "Unseated", "Paused", "Metered"} {
 		if !t.Failed() && seen[event] == 0 {
 			t.Errorf("no run came to %s, so that was never put to the test", event)
 		}

@@ -1,6 +1,7 @@
 package seats
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"rig/adapters"
+	"rig/adapters/all"
 	"rig/proc"
 	"rig/rig"
 	"rig/tmux"
@@ -35,10 +37,20 @@ func (s *Seat) takeTurn(ctx context.Context) error {
 
 func (s *Seat) endTurn() { <-s.turn }
 
-// Start (re)starts the harness in its own conversation. The seat is starting
-// when it returns; the rest goes on for as long as ctx lasts.
-func (s *Seat) Start(ctx context.Context, prepare Prepare) {
-	s.update(func() { s.retire(); s.phase = condition{rig.SeatStarting, ""} })
+// Start (re)starts the harness, in its own conversation unless fresh. The seat
+// is starting when it returns; the rest goes on for as long as ctx lasts.
+func (s *Seat) Start(ctx context.Context, prepare Prepare, fresh bool) {
+	s.update(func() {
+		s.prepare, s.record.Crashes, s.record.Limit = prepare, 0, Limit{}
+		s.start(ctx, fresh)
+	})
+}
+
+// start is called under the lock.
+func (s *Seat) start(ctx context.Context, fresh bool) {
+	s.retire()
+	s.phase = condition{rig.SeatStarting, ""}
+	prepare, again := s.prepare, s.record.Mark != ""
 	go func() {
 		if s.takeTurn(ctx) != nil {
 			return
@@ -47,36 +59,54 @@ func (s *Seat) Start(ctx context.Context, prepare Prepare) {
 		s.halt("")
 		base, err := prepare(ctx)
 		s.update(func() {
-			if seat := s.config.Launch.Seat; s.record.Harness != seat.Harness || s.record.Role != seat.Role || !s.record.Used {
+			// A turn that a person has ended stays so.
+			ending := cmp.Or(s.record.Ending, Cut)
+			if fresh {
+				s.record.Parked = adapters.Memo{}
+			}
+			if fresh || s.recast() || s.record.Role != s.config.Launch.Seat.Role || !s.record.Used {
 				s.forget(s.record.Topic, base)
 			}
-			s.record.Ending = Cut
+			s.record.Ending = ending
 		})
-		if err == nil {
-			err = s.launch(ctx, true)
+		switch {
+		case ctx.Err() != nil:
+		case err != nil:
+			s.exited(err.Error())
+		case s.launch(ctx, true) && again:
+			s.log("started", Began(s.Status().Resumed))
 		}
-		s.failStart(ctx, err)
 	}()
 }
 
-// forget makes the next launch a fresh conversation.
-func (s *Seat) forget(topic, base string) {
-	s.record.Memo, s.record.Topic, s.record.Base, s.record.Used, s.record.Ending = adapters.Memo{}, topic, base, false, ""
-}
-
-func (s *Seat) failStart(ctx context.Context, err error) {
-	if err == nil || ctx.Err() != nil {
-		return
+// Began says how a launch began.
+func Began(resumed bool) string {
+	if resumed {
+		return "resumed"
 	}
-	s.halt("")
-	s.exited(err.Error())
+	return "afresh"
 }
 
-func (s *Seat) exited(why string) {
-	s.update(func() {
-		s.phase, s.record.Failure = condition{rig.SeatExited, why}, why
-		s.save()
-	})
+// recast reports whether the next launch is of another harness than the last, or of its fallback.
+func (s *Seat) recast() bool {
+	return s.record.Harness != s.config.Launch.Seat.Harness || s.record.Fallback != s.config.Fallback
+}
+
+// forget makes the next launch a fresh conversation, or the one that a fallback has stood in for.
+func (s *Seat) forget(topic, base string) {
+	r, next := &s.record, adapters.Memo{}
+	switch {
+	case topic != "":
+		r.Parked = next
+	case s.config.Fallback && !r.Fallback:
+		r.Parked = r.Memo
+	case r.Fallback && !s.config.Fallback:
+		next, r.Parked = r.Parked, next
+	}
+	if s.recast() {
+		r.Limit, r.Account = Limit{}, rig.Account{}
+	}
+	r.Memo, r.Topic, r.Base, r.Used, r.Ending = next, topic, base, next.Conversation != "", ""
 }
 
 // open makes a run current. It is called under the lock.
@@ -85,16 +115,21 @@ func (s *Seat) open(ctx context.Context, probe bool) *run {
 	r.ctx, r.cancel = context.WithCancel(ctx)
 	launch := s.config.Launch
 	launch.Probe, launch.Memo, launch.Env = probe, s.record.Memo, launch.Env.With(proc.MarkVar, r.mark)
+	launch.Account = s.record.Account
 	r.session = s.config.Adapter.Session(launch, r)
 	s.run, s.phase, s.hold, s.tool = r, condition{rig.SeatStarting, ""}, condition{}, ""
+	r.awaitReset()
 	return r
 }
 
-func (s *Seat) launch(ctx context.Context, probe bool) error {
+// launch reports whether the harness is running. One that fails is tried again.
+func (s *Seat) launch(ctx context.Context, probe bool) bool {
 	var r *run
 	s.update(func() {
 		seat := s.config.Launch.Seat
 		s.record.Mark, s.record.Print = s.config.Mark+"/"+rand.Text()[:8], s.config.Print
+		probe = probe || s.recast()
+		s.record.Fallback, s.record.Resumed = s.config.Fallback, false
 		s.record.Harness, s.record.Role, s.record.Failure, s.record.Roots = seat.Harness, seat.Role, "", nil
 		r = s.open(ctx, probe)
 	})
@@ -102,13 +137,16 @@ func (s *Seat) launch(ctx context.Context, probe bool) error {
 	if err == nil {
 		err = r.session.Start(r.ctx)
 	}
-	if r.ctx.Err() != nil {
-		return nil //nolint:nilerr // it was stopped, and whoever did that decides what follows
-	}
-	if err == nil {
+	switch {
+	case r.ctx.Err() != nil: // it was stopped, and whoever did that decides what follows
+	case err != nil:
+		s.halt("")
+		s.crashed(ctx, err.Error(), false)
+	default:
 		r.begin()
+		return true
 	}
-	return err
+	return false
 }
 
 // Running reports whether the processes that an earlier daemon left are all still there.
@@ -120,19 +158,21 @@ func (s *Seat) Running() bool {
 
 // Adopt takes up the harness that an earlier daemon left running, or else starts it again.
 func (s *Seat) Adopt(ctx context.Context, prepare Prepare) {
-	if !s.Running() {
-		s.Start(ctx, prepare)
-		return
-	}
-	var r *run
-	s.update(func() { r = s.open(ctx, false) })
-	go func() {
-		if err := r.session.Adopt(r.ctx); err != nil {
-			s.Start(ctx, prepare)
+	running := s.Running()
+	s.update(func() {
+		if s.prepare = prepare; !running || s.recast() {
+			s.start(ctx, false)
 			return
 		}
-		r.begin()
-	}()
+		r := s.open(ctx, false)
+		go func() {
+			if r.session.Adopt(r.ctx) == nil {
+				r.begin()
+			} else {
+				r.update(func(*Seat) { s.start(ctx, false) })
+			}
+		}()
+	})
 }
 
 // retire stops listening to the current run. It is called under the lock.
@@ -141,21 +181,32 @@ func (s *Seat) retire() {
 		s.run.cancel()
 		s.run = nil
 	}
+	s.generation++
+	s.prompt = adapters.Prompt{}
 	s.status.Waiting, s.status.Stuck, s.status.Deaf, s.status.Error = "", false, false, ""
 }
 
 // halt ends every process that the seat has ever started. The pane stays, with its last screen.
 func (s *Seat) halt(detail string) {
 	var config Config
-	var roots []proc.ID
+	var last record
 	s.update(func() {
 		s.retire()
 		s.phase = condition{rig.SeatStarting, detail}
-		config, roots = s.config, s.record.Roots
+		config, last = s.config, s.record
 	})
-	proc.End(config.Mark, roots...)
-	if untidy, ok := config.Adapter.Session(config.Launch, nil).(adapters.Untidy); ok {
+	proc.End(config.Mark, last.Roots...)
+	config.Launch.Memo = last.Memo
+	ended := cmp.Or(all.For(last.Harness), config.Adapter).Session(config.Launch, nil)
+	if untidy, ok := ended.(adapters.Untidy); ok {
 		untidy.Clean()
+	}
+	if metered, ok := ended.(adapters.Metered); ok && last.Used {
+		spent, memo := metered.Remainder()
+		s.update(func() {
+			s.record.Memo, s.spent = memo, adapters.Sum(s.spent, spent)
+			s.save()
+		})
 	}
 }
 
@@ -166,7 +217,12 @@ func (s *Seat) Stop() {
 	_ = s.takeTurn(ctx)
 	defer s.endTurn()
 	s.halt("stopping")
-	_ = s.Status().Pane.Kill(ctx) // it may be gone already
+	if s.Status().Pane.Kill(ctx) != nil { // it is gone already, or was never recorded
+		s.mu.Lock()
+		config := s.config
+		s.mu.Unlock()
+		_ = config.Server.Stray(ctx, config.Session).Kill(ctx)
+	}
 	s.update(func() {
 		s.record.Roots, s.record.Pane, s.record.Failure = nil, tmux.Pane{}, ""
 		s.phase = condition{state: rig.SeatExited}
@@ -198,7 +254,7 @@ func (s *Seat) Handover(ctx context.Context, topic, base string, change func(con
 		topic, base = "", ""
 	}
 	s.update(func() { s.forget(topic, base) })
-	s.failStart(r.life, s.launch(r.life, false))
+	s.launch(r.life, false)
 	return err
 }
 
@@ -218,7 +274,7 @@ func (s *Seat) awaitQuiet(ctx context.Context, topic, base string) (r *run, fres
 			_, converses := r.session.(adapters.Conversation)
 			quiet = !converses
 		}
-		fresh = s.record.Topic != topic && (s.record.Used || s.record.Base != base)
+		fresh = s.recast() || s.record.Topic != topic && (s.record.Used || s.record.Base != base)
 		s.closed = quiet
 		s.typing = s.typing && quiet
 		s.mu.Unlock()

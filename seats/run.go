@@ -5,23 +5,14 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
-	"time"
 
 	"rig/adapters"
 	"rig/proc"
 	"rig/rig"
 	"rig/tmux"
-)
-
-const (
-	// lastWords is how much of a dead seat's screen is kept as the cause.
-	lastWords = 1 << 10
-	// A limit that names no reset time is tried again after limitBackoff, which doubles up to maxBackoff.
-	limitBackoff, maxBackoff = time.Minute, time.Hour
-	// afterReset allows for clocks that differ.
-	afterReset = 5 * time.Second
 )
 
 // run is one launch of a harness, and the adapters.Host of its session.
@@ -37,7 +28,7 @@ type run struct {
 
 	// Guarded by the seat's lock.
 	inFlight bool
-	backoff  time.Duration
+	received int64 // the last message of this turn
 }
 
 // begin starts watching the processes and delivering the mail.
@@ -109,6 +100,39 @@ func (r *run) Report(state rig.SeatState, detail string) {
 	}
 }
 
+func (r *run) Prompt(prompt adapters.Prompt) {
+	r.seat.mu.Lock()
+	defer r.seat.mu.Unlock()
+	if r.seat.run == r && r.seat.prompt != prompt {
+		r.seat.prompt = prompt
+		r.seat.publish()
+	}
+}
+
+func (r *run) Resumed() { r.update(func(s *Seat) { s.record.Resumed = true }) }
+
+func (r *run) Account(account rig.Account) {
+	r.update(func(s *Seat) {
+		s.record.Account = account
+		s.save()
+	})
+}
+
+// Recall gives a long brief as its opening and a file: Claude Code takes 10,000 characters from a hook.
+func (r *run) Recall() string {
+	const most = 8 << 10
+	brief, err := r.seat.store.OpenBrief(r.seat.name)
+	if brief == "" || err != nil {
+		return ""
+	}
+	text := "Your context was cleared or compacted. This assignment from rig is still open, and your worktree holds the work so far.\n\n"
+	path := filepath.Join(r.config.Launch.Readable, "assignment.md")
+	if len(brief) > most && os.WriteFile(path, []byte(brief), 0o600) == nil {
+		return text + strings.ToValidUTF8(brief[:most], "") + "…\n\nRead all of it before you go on: " + path
+	}
+	return text + brief
+}
+
 func (r *run) Remember(memo adapters.Memo) {
 	r.update(func(s *Seat) {
 		if !reflect.DeepEqual(s.record.Memo, memo) {
@@ -133,7 +157,12 @@ func (r *run) SignedIn() {
 	})
 }
 
-func (r *run) Received(id int64) { r.settle(id, rig.MailDelivered) }
+func (r *run) Received(id int64) {
+	r.seat.mu.Lock()
+	r.received = id
+	r.seat.mu.Unlock()
+	r.settle(id, rig.MailDelivered)
+}
 
 func (r *run) settle(id int64, to rig.Delivery) {
 	if _, err := r.seat.store.Advance(r.seat.name, id, to); err != nil {
@@ -147,7 +176,7 @@ func (r *run) Emit(e adapters.Event) {
 		r.Fail(err)
 		return
 	}
-	if e.Type == adapters.MessageDelta || e.Type == adapters.MessageCompleted {
+	if r.seat.Touch(); e.Type == adapters.MessageDelta || e.Type == adapters.MessageCompleted {
 		return // the pane shows them
 	}
 	r.update(func(s *Seat) {
@@ -155,12 +184,13 @@ func (r *run) Emit(e adapters.Event) {
 		switch e.Type {
 		case adapters.RunStarted:
 			s.record.Used, s.record.Ending, s.status.Error, s.hold, s.tool = true, "", "", condition{}, ""
+			s.record.Limit, r.received = Limit{}, 0
 		case adapters.ToolStarted:
 			s.tool = rig.Title(e.Data.Text)
 		case adapters.ToolCompleted:
 			s.tool = ""
 		case adapters.RunCompleted:
-			r.backoff = 0
+			s.record.Backoff, s.record.Crashes = 0, 0
 		case adapters.RunInterrupted:
 			s.record.Ending = Interrupted
 		case adapters.AuthRequired:
@@ -171,48 +201,8 @@ func (r *run) Emit(e adapters.Event) {
 			}
 		default:
 		}
-		if before.Used != s.record.Used || before.Ending != s.record.Ending {
+		if before.Used != s.record.Used || before.Ending != s.record.Ending || before.Crashes != s.record.Crashes {
 			s.save()
 		}
 	})
-}
-
-// limit holds the seat until its usage limit lifts. It is called under the lock.
-func (r *run) limit(data adapters.Data) {
-	wait := time.Until(data.ResetsAt) + afterReset
-	if wait <= afterReset {
-		r.backoff = min(max(2*r.backoff, limitBackoff), maxBackoff)
-		wait = r.backoff
-	}
-	hold := condition{rig.SeatLimited, fmt.Sprintf("until %s (%s)", time.Now().Add(wait).Format("Mon 15:04"), rig.Title(data.Text))}
-	r.seat.record.Ending, r.seat.hold = Cut, hold
-	go func() {
-		if proc.Pause(r.ctx, wait) {
-			r.update(func(s *Seat) {
-				if s.hold == hold {
-					s.hold = condition{}
-				}
-			})
-		}
-	}()
-}
-
-func (r *run) Fail(cause error) {
-	go func() {
-		s := r.seat
-		if s.takeTurn(r.ctx) != nil {
-			return
-		}
-		defer s.endTurn()
-		if _, current, _ := s.watch(); current != r {
-			return
-		}
-		why := cause.Error()
-		screen, _ := r.Pane().Capture(r.ctx, 20)
-		if screen = strings.Join(strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' }), "\n"); screen != "" {
-			why += " Its last output:\n" + rig.Tail(screen, lastWords)
-		}
-		s.halt("stopping")
-		s.exited(why)
-	}()
 }

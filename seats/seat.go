@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"rig/adapters"
@@ -27,6 +28,8 @@ type Store interface {
 	Dispatch(m rig.Message, room int) ([]string, error)
 	Advance(seat string, id int64, to rig.Delivery) (bool, error)
 	Unsent(seat string) (int, error)
+	OpenBrief(seat string) (string, error)
+	Append(entries ...rig.Entry) error
 }
 
 // Config is what the seat's next launch is made from.
@@ -38,6 +41,8 @@ type Config struct {
 	Mark    string // the prefix of its processes' marks
 	// Print changes whenever a running harness would have to be restarted.
 	Print string
+	// Fallback says that Launch has the seat's fallback in place of its own harness.
+	Fallback bool
 }
 
 // record is what outlives the daemon. Its JSON is a stored format.
@@ -50,11 +55,19 @@ type record struct {
 	Harness rig.Harness   `json:"harness"`
 	Role    rig.Role      `json:"role"`
 	// Topic is what the conversation is about, Base the commit that it was begun on.
-	Topic   string `json:"topic"`
-	Base    string `json:"base"`
-	Used    bool   `json:"used"` // it has had a turn
-	Ending  Ending `json:"ending"`
-	Failure string `json:"failure"` // why it is not running, if that is not rig's doing
+	Topic    string        `json:"topic"`
+	Base     string        `json:"base"`
+	Used     bool          `json:"used"` // it has had a turn
+	Ending   Ending        `json:"ending"`
+	Failure  string        `json:"failure"`           // why it is not running, if that is not rig's doing
+	Crashes  int           `json:"crashes,omitempty"` // in a row
+	Resumed  bool          `json:"resumed,omitempty"` // this launch took up the conversation of the last
+	Account  rig.Account   `json:"account,omitzero"`
+	Limit    Limit         `json:"limit,omitzero"` // that ended the last turn
+	Backoff  time.Duration `json:"backoff,omitempty"`
+	Fallback bool          `json:"fallback,omitempty"`
+	// Parked is a conversation about no task, which the seat's own harness goes back to after a fallback.
+	Parked adapters.Memo `json:"parked,omitzero"`
 }
 
 // Ending is how the seat's last turn ended.
@@ -81,6 +94,15 @@ type Status struct {
 	Deaf   bool // its harness confirms no message
 	Failed bool // it has exited by itself, or could not start
 	Pane   tmux.Pane
+	// Prompt is what it has put to the user, and Prompted when that or its state last changed.
+	Prompt   adapters.Prompt
+	Prompted time.Time
+	Seen     time.Time // its last sign of life
+	Limit    Limit
+	Account  rig.Account
+	// Harness is the one that was last launched; Used says that its conversation has had a turn.
+	Harness       rig.Harness
+	Used, Resumed bool
 }
 
 // Seat is one member of the team.
@@ -91,6 +113,7 @@ type Seat struct {
 	changed  func()
 	// turn is held by whoever starts or stops the harness.
 	turn chan struct{}
+	seen atomic.Int64
 
 	mu     sync.Mutex
 	config Config
@@ -100,6 +123,9 @@ type Seat struct {
 	// phase is what the adapter last reported, or the launch's own progress; hold overrides it.
 	phase, hold condition
 	tool        string
+	prompt      adapters.Prompt
+	prepare     Prepare
+	generation  int           // counts the runs that have been retired
 	spent       rig.Usage     // counted by the record's memo, and not stored yet
 	closed      bool          // to mail, during a handover
 	typing      bool          // a handover waits for a person
@@ -129,10 +155,19 @@ func (s *Seat) Status() Status {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	status := s.status
+	status.Seen = time.Unix(0, max(s.seen.Load(), status.Since.UnixNano()))
 	if s.typing {
 		status.Waiting, status.Stuck = "its next task needs a fresh conversation, but someone has a draft or copy mode open in it", true
 	}
 	return status
+}
+
+// Touch notes a sign of life.
+func (s *Seat) Touch() {
+	const news = int64(time.Second) // a stream of them is not passed on one by one
+	if now := time.Now().UnixNano(); now-s.seen.Swap(now) > news {
+		s.changed()
+	}
 }
 
 // Configure sets what later launches are made from, and reports whether the running one is out of date.
@@ -156,6 +191,13 @@ func (s *Seat) publish() {
 	if s.hold.state != "" && s.run != nil {
 		now = s.hold
 	}
+	if want, got := s.config.Launch.Seat.Billing, s.record.Account; now.state == rig.SeatIdle && !s.recast() && want != "" && got.Billing != "" && got.Billing != want {
+		now = condition{rig.SeatAuthRequired, fmt.Sprintf(
+			"%s is set to `billing: %s`, but the login of %s is %s, so it takes no work. Change one of them, then run `rig up`.", s.name, want, s.record.Harness, got)}
+	}
+	if s.status.State != now.state || s.status.Prompt != s.prompt {
+		s.status.Prompt, s.status.Prompted = s.prompt, time.Now()
+	}
 	if now.state == rig.SeatWorking && now.detail == "" {
 		now.detail = s.tool
 	}
@@ -164,6 +206,8 @@ func (s *Seat) publish() {
 	}
 	s.status.State, s.status.Detail, s.status.Pane = now.state, now.detail, s.record.Pane
 	s.status.Ending, s.status.Failed = s.record.Ending, s.record.Failure != ""
+	s.status.Limit, s.status.Account = s.record.Limit, s.record.Account
+	s.status.Harness, s.status.Used, s.status.Resumed = s.record.Harness, s.record.Used, s.record.Resumed
 	close(s.signal)
 	s.signal = make(chan struct{})
 	s.changed()
@@ -172,7 +216,7 @@ func (s *Seat) publish() {
 // save stores the record. The harness goes on if that fails: at worst a later daemon restarts it.
 func (s *Seat) save() {
 	var err error
-	if s.spent.Seat = s.name; s.spent.Total() > 0 {
+	if s.spent.Seat = s.name; s.spent.Spending() != (rig.Spending{}) {
 		err = s.store.SaveSeatWithUsage(s.spent, recordPart, s.record)
 	} else {
 		err = s.store.SaveSeat(s.name, recordPart, s.record)
@@ -182,6 +226,14 @@ func (s *Seat) save() {
 		return
 	}
 	s.spent = rig.Usage{}
+}
+
+// log adds a line to the rig's log.
+func (s *Seat) log(kind, text string) {
+	if err := s.store.Append(rig.Entry{Time: time.Now(), Kind: kind, Seat: s.name, Text: text}); err != nil {
+		slog.Error("writing the log", "error", err)
+	}
+	s.changed()
 }
 
 // watch returns the status, and a channel that is closed at the next change.

@@ -117,7 +117,11 @@ func answer(m *model) tea.Cmd {
 		m.show(&m.inbox, true)
 		return m.tell("", errors.New("This one needs something done, not an answer."))
 	}
-	return ask(m, "Answer "+item.ID, subject(item)+" "+item.Text, api.Answer,
+	title := "Answer " + item.ID
+	if item.Kind == rig.NeedPermission {
+		title += ": yes, always, no, or why not"
+	}
+	return ask(m, title, subject(item)+" "+item.Text, api.Answer,
 		func(text string) api.AnswerParams { return api.AnswerParams{Item: item.ID, Text: text} },
 		func(_ *model, answered api.Answered) string { return answered.String() })
 }

@@ -99,9 +99,13 @@ func remedies(item rig.Item) string {
 	switch item.Kind {
 	case rig.NeedQuestion, rig.NeedBlocked, rig.NeedDependency:
 		keys = []string{key("a", "answer")}
+	case rig.NeedPermission:
+		keys = []string{key("a", "allow or refuse"), key("t", "answer in the seat")}
+	case rig.NeedBudget:
+		keys = []string{key("a", "allow more")}
 	case rig.NeedInput, rig.NeedRoom:
 		keys = []string{key("t", "type into it"), key("o", "open its session")}
-	case rig.NeedLogin, rig.NeedRestart:
+	case rig.NeedLogin, rig.NeedRestart, rig.NeedStalled:
 		keys = []string{key("R", "restart"), key("1", "see its output")}
 	case rig.NeedConfirm, rig.NeedPlan:
 		keys = []string{key("2", "read the plan"), key("r", "take it as it is"), key("a", "answer with changes")}

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -148,5 +147,13 @@ func doing(seat api.SeatInfo) string {
 	case seat.Mail > 0 && seat.State != rig.SeatIdle:
 		mail = remark(rig.Count(seat.Mail, "message")+" held while "+spaced(seat.State)+".") + " "
 	}
-	return mail + faint(safe(cmp.Or(seat.Waiting, rig.Title(seat.Detail))))
+	if mail != "" || seat.Remark() != "" {
+		return mail + faint(safe(seat.Remark()))
+	}
+	return faint(safe(billed(seat)))
+}
+
+// billed is what the seat has used, and on which account.
+func billed(seat api.SeatInfo) string {
+	return strings.Trim(seat.Account.String()+" · "+seat.Spending.String(), " ·")
 }

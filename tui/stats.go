@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -41,10 +42,19 @@ func openStats(m *model) tea.Cmd {
 	})
 }
 
-func (p *statsPane) draw(_ *model, width, height int) (string, []string) {
-	if len(p.rows) < 2 {
-		return bold("Stats"), hint("No task has been reviewed yet.", width)
+func (p *statsPane) draw(m *model, width, height int) (string, []string) {
+	rows := hint("No task has been reviewed yet.", width)
+	if len(p.rows) > 1 {
+		about := hint("First pass is the share approved at first sight. Rounds, time and tokens are means for one task.", width)
+		rows = slices.Concat(about, []string{""}, p.rows)
 	}
-	about := hint("First pass is the share approved at first sight. Rounds, time and tokens are means for one task.", width)
-	return bold("Stats"), p.window(append(append(about, ""), p.rows...), height)
+	rows = append(rows, "")
+	for _, seat := range m.seats.all {
+		if text := billed(seat); seat.OnTask.Tokens > 0 {
+			rows = append(rows, fmt.Sprintf(" %s %s; on %s, %s", bold(seat.Seat), safe(text), seat.Task, seat.OnTask))
+		} else if text != "" {
+			rows = append(rows, " "+bold(seat.Seat)+" "+safe(text))
+		}
+	}
+	return bold("Stats"), p.window(rows, height)
 }

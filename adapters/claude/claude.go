@@ -18,6 +18,8 @@ var (
 	_ adapters.Conversation = (*session)(nil)
 	_ adapters.Hooked       = (*session)(nil)
 	_ adapters.Guarded      = (*session)(nil)
+	_ adapters.Prompter     = (*session)(nil)
+	_ adapters.Metered      = (*session)(nil)
 )
 
 // Contract implements adapters.Adapter.

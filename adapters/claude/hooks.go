@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,6 +43,7 @@ const (
 	hookNotification hookName = "Notification"
 	hookStop         hookName = "Stop"
 	hookStopFailure  hookName = "StopFailure"
+	hookStatusLine   hookName = "" // no hook, but its input arrives the same way
 )
 
 var hookNames = []hookName{
@@ -61,19 +63,16 @@ type hookCall struct {
 	LastMessage  string            `json:"last_assistant_message"`
 	Background   []json.RawMessage `json:"background_tasks"`
 	Error        string            `json:"error"`
+	Source       string            `json:"source"`
+	Dir          string            `json:"cwd"`
+	Cost         struct {
+		Total float64 `json:"total_cost_usd"`
+	} `json:"cost"`
 }
 
 // action describes the call of a tool in a line.
 func (h hookCall) action() string {
-	var input struct {
-		Command   string `json:"command"`
-		Path      string `json:"file_path"`
-		URL       string `json:"url"`
-		Questions []struct {
-			Question string `json:"question"`
-		} `json:"questions"`
-	}
-	_ = json.Unmarshal(h.ToolInput, &input) // other servers' tools use these names for other types
+	input := h.input()
 	subject := cmp.Or(input.Command, input.Path, input.URL)
 	if len(input.Questions) > 0 {
 		subject = input.Questions[0].Question
@@ -88,10 +87,13 @@ func (s *session) ToolsListed() {
 	s.report()
 }
 
-func (s *session) Hook(payload []byte, env proc.Env) (string, error) {
+func (s *session) Hook(ctx context.Context, id string, payload []byte, env proc.Env) (string, error) {
 	var h hookCall
 	if err := json.Unmarshal(payload, &h); err != nil {
 		return "", fmt.Errorf("a hook's input: %w", err)
+	}
+	if h.Name == hookPermission {
+		return s.awaitAnswer(ctx, id, h)
 	}
 	if h.Name == hookPreTool && slices.Contains(finishingTools, h.Tool) {
 		s.awaitHandIn(h.ToolCall)
@@ -100,7 +102,10 @@ func (s *session) Hook(payload []byte, env proc.Env) (string, error) {
 	defer s.mu.Unlock()
 	s.readStatus()
 	s.count()
+	output := ""
 	switch h.Name {
+	case hookStatusLine:
+		s.priced(h)
 	case hookSessionStart:
 		s.moveTo(h.SessionID, time.Now())
 		if s.memo.Address = env.Get(inboxVar); s.memo.Address == "" {
@@ -109,6 +114,9 @@ func (s *session) Hook(payload []byte, env proc.Env) (string, error) {
 		}
 		s.host.Remember(s.memo)
 		s.begin()
+		if h.Source == "clear" || h.Source == "compact" {
+			output = hookOutput{Event: h.Name, Context: s.host.Recall()}.String()
+		}
 	case hookPrompt:
 		return s.prompted(h), nil
 	case hookPreTool:
@@ -116,11 +124,10 @@ func (s *session) Hook(payload []byte, env proc.Env) (string, error) {
 		s.emit(adapters.ToolStarted, h.action())
 	case hookPostTool, hookToolFailure:
 		s.question = ""
+		s.closeDialogs(func(d *dialog) bool { return d.isFor(h) })
 		s.handedIn = s.handedIn || h.Name == hookPostTool && slices.Contains(finishingTools, h.Tool)
 		s.emit(adapters.ToolCompleted, h.action())
 	case hookPermission:
-		s.question = h.action()
-		s.emit(adapters.InputRequired, s.question)
 	case hookNotification:
 		if h.Notification == "auth_success" {
 			s.host.SignedIn()
@@ -135,7 +142,7 @@ func (s *session) Hook(payload []byte, env proc.Env) (string, error) {
 		s.failed(h)
 	}
 	s.report()
-	return "", nil
+	return output, nil
 }
 
 func (s *session) prompted(h hookCall) string {
@@ -145,7 +152,7 @@ func (s *session) prompted(h hookCall) string {
 		return blockRepeat
 	}
 	s.turn, s.turnBegan, s.ending, s.question = cmp.Or(h.PromptID, h.SessionID), time.Now(), nil, ""
-	s.handedIn, s.background = false, time.Time{}
+	s.handedIn, s.background, s.unused = false, time.Time{}, false
 	s.emit(adapters.RunStarted, "")
 	s.report()
 	if id != 0 {

@@ -18,6 +18,9 @@ import (
 // harmful are the variables that switch off the hooks, the inbox or the saved conversation.
 var harmful = []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SKIP_PROMPT_HISTORY"}
 
+// answerSeconds is how long a dialog can be answered from the inbox: a long weekend and more.
+const answerSeconds = 14 * 24 * 60 * 60
+
 // account is what a seat needs of the user's settings to reach their provider and model.
 type account struct {
 	APIKeyHelper        string `json:"apiKeyHelper,omitempty"`
@@ -41,6 +44,7 @@ type settings struct {
 	Env                 map[string]string        `json:"env"`
 	Permissions         permissions              `json:"permissions"`
 	Hooks               map[hookName][]hookGroup `json:"hooks"`
+	StatusLine          statusLine               `json:"statusLine"`
 }
 
 type hookGroup struct {
@@ -52,6 +56,7 @@ type hookCommand struct {
 	Command string `json:"command,omitempty"`
 	Server  string `json:"server,omitempty"`
 	Tool    string `json:"tool,omitempty"`
+	Timeout int    `json:"timeout,omitempty"`
 }
 
 type mcpConfig struct {
@@ -76,7 +81,7 @@ type recipe struct {
 func configDir(env proc.Env) string { return env.Folder("CLAUDE_CONFIG_DIR", ".claude") }
 
 // command writes the launch's own settings files, and returns what to run.
-func command(launch adapters.Launch, conversation string) (proc.Env, []string, error) {
+func command(launch adapters.Launch, conversation string, saved bool) (proc.Env, []string, error) {
 	r := recipe{Launch: launch, settings: settings{
 		CrossSessionInbound: "accept",
 		DisableAgentView:    true,
@@ -91,6 +96,8 @@ func command(launch adapters.Launch, conversation string) (proc.Env, []string, e
 	for _, name := range hookNames {
 		r.settings.Hooks[name] = []hookGroup{{[]hookCommand{{Type: "command", Command: proc.Quote(r.Self, "seat", "hook")}}}}
 	}
+	r.settings.Hooks[hookPermission][0].Hooks[0] = hookCommand{Type: "command", Command: proc.Quote(r.Self, "seat", "hook", "--wait"), Timeout: answerSeconds}
+	r.settings.StatusLine = r.statusLine()
 	// A conversation keeps the tools that it had at its first prompt, and on a busy machine that can
 	// overtake the list that rig has sent. A hook of this type waits until the server's tools are in.
 	r.settings.Hooks[hookPrompt] = append(r.settings.Hooks[hookPrompt],
@@ -111,7 +118,7 @@ func command(launch adapters.Launch, conversation string) (proc.Env, []string, e
 	}
 	// A conversation is on disk only from its first prompt, and the wrong flag is fatal.
 	continuation := "--session-id="
-	if transcript(r.Env, conversation) != "" {
+	if saved {
 		continuation = "--resume="
 	}
 	mcp := mcpConfig{map[string]mcpServer{"rig": {"stdio", r.Self, r.MCPArgs(), true, adapters.ToolTimeout.Milliseconds()}}}
@@ -186,7 +193,7 @@ func (r *recipe) isolate() error {
 	for name, raw := range user.Env {
 		value := string(raw) // numbers and booleans are allowed there
 		_ = json.Unmarshal(raw, &value)
-		if proc.Env(r.Seat.Env).Get(name) == "" {
+		if proc.Env(r.Seat.Env).Get(name) == "" && (name != keyVar || r.Seat.Billing != rig.BillPlan) {
 			r.Env = r.Env.With(name, value)
 		}
 	}

@@ -52,6 +52,8 @@ type session struct {
 	handedIn               bool            // the turn has called a tool that finishes an assignment
 	background             time.Time       // until when the commands or agents that a turn has left running count as work
 	question               string
+	dialogs                []*dialog
+	unused                 bool // no turn has begun since the conversation was taken up
 	lastReceipt            int64
 	silence                *time.Timer
 }
@@ -61,12 +63,15 @@ func (s *session) Start(ctx context.Context) error {
 	if s.memo.Address = ""; s.memo.Conversation == "" {
 		s.memo = adapters.Memo{Conversation: uuid.NewString(), Meter: adapters.Meter{Since: time.Now()}}
 	}
-	s.count() // what the last run wrote as it ended
-	s.probed = !s.launch.Probe
+	s.probed, s.unused = !s.launch.Probe, true
 	memo := s.memo
 	s.mu.Unlock()
 	s.host.Remember(memo)
-	env, argv, err := command(s.launch, memo.Conversation)
+	launch, saved := s.launch, transcript(s.launch.Env, memo.Conversation) != ""
+	if launch.Env = s.billed(ctx); saved {
+		s.host.Resumed()
+	}
+	env, argv, err := command(launch, memo.Conversation, saved)
 	if err == nil {
 		err = s.host.Run(ctx, env, argv...)
 	}
@@ -91,6 +96,7 @@ func (s *session) Adopt(ctx context.Context) error {
 	s.begin()
 	if s.readStatus(); s.status.SessionID != "" {
 		s.moveTo(s.status.SessionID, s.lastReply()) // a /clear may have been missed
+		s.unused = false
 		s.host.Remember(s.memo)
 	}
 	if s.turn == "" && (s.status.Status == statusBusy || s.status.Status == statusWaiting) {

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -12,8 +11,6 @@ import (
 )
 
 const (
-	loginAdvice  = "Claude Code is not logged in. Run `claude auth login`, then `rig up`."
-	probeTimeout = 15 * time.Second
 	// No hook tells of a start-up screen, so the pane is read until the session starts.
 	screenPoll, screenPollSlow = 250 * time.Millisecond, 2 * time.Second
 	// slowStart is when a start that shows no known screen is reported all the same.
@@ -33,23 +30,6 @@ var startScreens = []struct{ phrase, asks string }{
 	{"enter to confirm", "a question at start-up"},
 }
 
-func (s *session) probeLogin(ctx context.Context, env proc.Env) {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	out, _ := proc.Command(ctx, env, s.launch.Dir, "claude", "auth", "status").Output() // it exits 1 when logged out
-	account := struct {
-		LoggedIn bool `json:"loggedIn"`
-	}{true} // without a clear no, the first turn will tell
-	_ = json.Unmarshal(out, &account)
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.probed = true; !account.LoggedIn {
-		s.emit(adapters.AuthRequired, loginAdvice)
-	}
-	s.report()
-}
-
 // watchStart tells the user of a screen that holds up the start. rig never answers one.
 func (s *session) watchStart(ctx context.Context) {
 	began, shown, every := time.Now(), "", screenPoll
@@ -65,9 +45,11 @@ func (s *session) watchStart(ctx context.Context) {
 		ready := s.started && s.tools
 		if !ready && s.probed && need != shown {
 			if shown = need; need == "" {
+				s.host.Prompt(adapters.Prompt{})
 				s.host.Report(rig.SeatStarting, "")
 			} else {
 				s.emit(adapters.InputRequired, need)
+				s.host.Prompt(adapters.Prompt{ID: need, Kind: rig.NeedInput, Text: need})
 				s.host.Report(rig.SeatNeedsInput, need)
 			}
 		}

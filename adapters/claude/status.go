@@ -42,6 +42,9 @@ func (s *session) readStatus() {
 	var now status
 	// A file caught half written is followed by another event.
 	if data, err := os.ReadFile(s.statusPath()); err == nil && json.Unmarshal(data, &now) == nil {
+		if s.status.Status == statusWaiting && now.Status != statusWaiting {
+			s.closeDialogs(func(*dialog) bool { return true })
+		}
 		s.status = now
 	}
 }
@@ -91,6 +94,7 @@ func (s *session) report() {
 		s.silence.Stop()
 		s.silence = nil
 	}
+	s.host.Prompt(s.shown())
 	switch {
 	case s.status.Status == statusWaiting:
 		s.host.Report(rig.SeatNeedsInput, cmp.Or(s.question, s.status.WaitingFor))

@@ -26,6 +26,7 @@ type reply struct {
 	Type    string    `json:"type"`
 	Subtype string    `json:"subtype"`
 	Time    time.Time `json:"timestamp"`
+	Cost    float64   `json:"totalCostUSD"`
 	Message struct {
 		ID      string `json:"id"`
 		Stop    string `json:"stop_reason"`
@@ -51,10 +52,13 @@ func (r reply) usage() rig.Usage {
 type written struct {
 	turnEnd time.Time // zero if a reply has followed
 	handIn  string    // the id of the newest call of a finishing tool
+	cost    float64   // of the whole conversation, when it was last left
 }
 
 func (w *written) note(r reply) {
 	switch {
+	case r.Type == "cost-state":
+		w.cost = r.Cost
 	case r.Subtype == "stop_hook_summary", r.Message.Stop != "" && r.Message.Stop != "tool_use":
 		w.turnEnd = r.Time
 	case r.Type == "assistant":
@@ -92,12 +96,17 @@ func (s *session) awaitHandIn(call string) {
 
 // count spends the tokens that the conversation's transcripts have gained.
 func (s *session) count() {
+	if spent := s.tally(); spent.Total() > 0 {
+		s.host.Spend(spent, s.memo)
+	}
+}
+
+func (s *session) tally() (spent rig.Usage) {
 	if s.transcript == "" {
 		if s.transcript = transcript(s.launch.Env, s.memo.Conversation); s.transcript == "" {
-			return
+			return spent
 		}
 	}
-	var spent rig.Usage
 	files := map[string]adapters.Bookmark{}
 	maps.Copy(files, s.memo.Meter.Files)
 	for _, path := range append(subagentTranscripts(s.transcript), s.transcript) {
@@ -113,16 +122,15 @@ func (s *session) count() {
 		spent = adapters.Sum(spent, readOn(path, &mark, progress))
 		files[name] = mark
 	}
-	if s.memo.Meter.Files = files; spent.Total() > 0 {
-		s.host.Spend(spent, s.memo)
-	}
+	s.memo.Meter.Files = files
+	return spent
 }
 
 // moveTo settles the count of the conversation, and takes up another, whose replies count from since.
 func (s *session) moveTo(conversation string, since time.Time) {
 	if conversation != s.memo.Conversation {
 		s.count()
-		s.memo.Conversation, s.memo.Meter, s.transcript = conversation, adapters.Meter{Since: since}, ""
+		s.memo.Conversation, s.memo.Meter, s.transcript, s.unused = conversation, adapters.Meter{Since: since}, "", true
 	}
 }
 

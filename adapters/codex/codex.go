@@ -13,7 +13,10 @@ const maxMessage = 100 << 10
 // Adapter is the Codex harness.
 type Adapter struct{}
 
-var _ adapters.Conversation = (*session)(nil)
+var (
+	_ adapters.Conversation = (*session)(nil)
+	_ adapters.Prompter     = (*session)(nil)
+)
 
 // Contract implements adapters.Adapter.
 func (Adapter) Contract() adapters.Contract {

@@ -1,17 +1,17 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"rig/adapters"
 	"rig/rig"
 )
-
-const accept = `{"decision":"accept"}`
 
 // notified translates what the server sends unasked. It runs on the reading goroutine, so it makes no call.
 func (s *session) notified(ctx context.Context, rpc *client, f frame) {
@@ -49,22 +49,23 @@ func (s *session) notified(ctx context.Context, rpc *client, f frame) {
 		s.completed(n.Turn)
 	case "item/agentMessage/delta":
 		s.emit(adapters.MessageDelta, adapters.Data{Text: n.Delta})
+	case "serverRequest/resolved":
+		s.requests = slices.DeleteFunc(s.requests, func(r request) bool { return bytes.Equal(r.id, n.RequestID) })
 	case "item/started":
+		if len(n.Item.Changes) > 0 {
+			s.changes[n.Item.ID] = n.Item.patch()
+		}
 		if action := n.Item.action(); action != "" {
 			s.question = action
 			s.emit(adapters.ToolStarted, adapters.Data{Text: action})
 		}
 	case "item/completed":
-		s.finished(n.Item)
+		if s.finished(n.Item); n.Item.Type == "contextCompaction" {
+			go s.remind(ctx)
+		}
 	}
 	if f.ID != nil {
-		// The TUI shows the same request. Only what the user has put in `allow:` is answered here.
-		if f.Method == "item/commandExecution/requestApproval" && s.launch.Allowed(n.Command) {
-			go rpc.send(frame{ID: f.ID, Result: json.RawMessage(accept)}) //nolint:errcheck // the dialog stays for the user
-			return
-		}
-		s.question = cmp.Or(n.Command, n.Reason, s.question)
-		s.emit(adapters.InputRequired, adapters.Data{Text: s.question})
+		s.asked(rpc, f, n)
 	}
 	s.report()
 }
@@ -77,6 +78,9 @@ func (s *session) finished(i item) {
 	var id int64
 	switch {
 	case i.Type == "agentMessage":
+		if len(i.Questions) > 0 {
+			s.aside(ask(i.ID, i.Questions))
+		}
 		s.emit(adapters.MessageCompleted, adapters.Data{Text: i.Text})
 	case i.action() != "":
 		s.question = ""
@@ -84,6 +88,8 @@ func (s *session) finished(i item) {
 	case i.Type == "userMessage":
 		if _, err := fmt.Sscanf(i.ClientID, clientIDFormat, &id); err == nil {
 			s.host.Received(id)
+		} else {
+			s.aside(adapters.Prompt{})
 		}
 	}
 }
@@ -100,7 +106,8 @@ func (s *session) completed(t turn) {
 		limit := t.failedWith("LimitExceeded", "BudgetExceeded", ":429")
 		s.emit(adapters.RunFailed, adapters.Data{Text: t.Error.Message, Limit: limit, ResetsAt: s.resetsAt})
 	}
-	s.turn, s.question = "", ""
+	s.turn, s.question, s.requests = "", "", nil
+	clear(s.changes)
 }
 
 // resetOf is when the last of the spent windows lifts, or zero.
@@ -115,6 +122,7 @@ func resetOf(windows ...window) (reset time.Time) {
 
 // report holds back idle until turn/completed has said how the turn ended: the status changes first.
 func (s *session) report() {
+	s.host.Prompt(s.shown())
 	switch {
 	case !s.ready:
 	case s.moving > 0:

@@ -18,6 +18,8 @@ type witness struct {
 
 func (w *witness) Report(state rig.SeatState, _ string) { w.state = state }
 func (w *witness) Received(int64)                       { w.received++ }
+func (*witness) Prompt(adapters.Prompt)                 {}
+func (*witness) Recall() string                         { return "" }
 func (*witness) SignedIn()                              {}
 func (*witness) Remember(adapters.Memo)                 {}
 
@@ -45,7 +47,7 @@ account/rateLimits/updated {"rateLimits":{"primary":{"usedPercent":100,"resetsAt
 turn/completed {"threadId":"t","turn":{"status":"failed","error":{"codexErrorInfo":"usageLimitExceeded"}}}`)
 	f.Fuzz(func(t *testing.T, lines string) {
 		host := &witness{t: t}
-		s := &session{host: host, contract: Adapter{}.Contract(), thread: "t", ready: true}
+		s := &session{host: host, contract: Adapter{}.Contract(), thread: "t", ready: true, changes: map[string]string{}}
 		for line := range strings.Lines(lines) {
 			method, params, _ := strings.Cut(line, " ")
 			if method == "thread/started" {

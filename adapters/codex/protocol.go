@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"strings"
+
+	"rig/rig"
 )
 
 // The parts of the app server's protocol that rig uses.
@@ -16,8 +18,51 @@ type initializeParams struct {
 }
 
 type accountReply struct {
-	Account      *struct{} `json:"account"`
-	RequiresAuth bool      `json:"requiresOpenaiAuth"`
+	Account *struct {
+		Type string `json:"type"`
+		Plan string `json:"planType"`
+	} `json:"account"`
+	RequiresAuth bool `json:"requiresOpenaiAuth"`
+}
+
+func (r accountReply) account() rig.Account {
+	switch {
+	case !r.RequiresAuth:
+		return rig.Account{Billing: rig.BillAPI, Detail: "your own provider"}
+	case r.Account == nil:
+		return rig.Account{}
+	case r.Account.Type == "chatgpt":
+		return rig.Account{Billing: rig.BillPlan, Detail: r.Account.Plan}
+	}
+	return rig.Account{Billing: rig.BillAPI, Detail: "codex login"}
+}
+
+// historyItem is a message as the model reads it.
+type historyItem struct {
+	Type    string      `json:"type"`
+	Role    string      `json:"role"`
+	Content []textInput `json:"content"`
+}
+
+// question is one of a request, or one that the model leaves open.
+type question struct {
+	ID      string            `json:"id"`
+	Text    string            `json:"question"`
+	Title   string            `json:"title"`
+	Secret  bool              `json:"isSecret"`
+	Options []json.RawMessage `json:"options"` // strings, or objects
+}
+
+// approval answers any request of the server's.
+type approval struct {
+	Decision    string            `json:"decision,omitempty"`
+	Permissions json.RawMessage   `json:"permissions,omitempty"`
+	Scope       string            `json:"scope,omitempty"`
+	Answers     map[string]answer `json:"answers,omitempty"`
+}
+
+type answer struct {
+	Answers []string `json:"answers"`
 }
 
 // threadParams serves every request about a thread.
@@ -34,6 +79,7 @@ type threadParams struct {
 
 	ClientID string          `json:"clientUserMessageId,omitempty"`
 	Input    []textInput     `json:"input,omitempty"`
+	Items    []historyItem   `json:"items,omitempty"`
 	Approval string          `json:"approvalPolicy,omitempty"`
 	Sandbox  json.RawMessage `json:"sandboxPolicy,omitempty"`
 }
@@ -85,13 +131,16 @@ type turn struct {
 }
 
 type item struct {
-	Type     string `json:"type"`
-	ClientID string `json:"clientId"`
-	Text     string `json:"text"`
-	Command  string `json:"command"`
-	Tool     string `json:"tool"`
-	Changes  []struct {
+	ID        string     `json:"id"`
+	Questions []question `json:"questions"`
+	Type      string     `json:"type"`
+	ClientID  string     `json:"clientId"`
+	Text      string     `json:"text"`
+	Command   string     `json:"command"`
+	Tool      string     `json:"tool"`
+	Changes   []struct {
 		Path string `json:"path"`
+		Diff string `json:"diff"`
 	} `json:"changes"`
 }
 
@@ -103,6 +152,14 @@ func (i item) action() string {
 	return cmp.Or(i.Command, i.Tool)
 }
 
+func (i item) patch() string {
+	var text strings.Builder
+	for _, change := range i.Changes {
+		text.WriteString(change.Path + "\n" + change.Diff + "\n")
+	}
+	return strings.TrimSpace(text.String())
+}
+
 type window struct {
 	Used     float64 `json:"usedPercent"`
 	ResetsAt int64   `json:"resetsAt"`
@@ -110,16 +167,25 @@ type window struct {
 
 // notice holds the parameters of any notification or request from the server.
 type notice struct {
-	ThreadID string          `json:"threadId"`
-	Thread   thread          `json:"thread"`
-	Status   json.RawMessage `json:"status"`
-	Turn     turn            `json:"turn"`
-	Item     item            `json:"item"`
-	Delta    string          `json:"delta"`
-	Command  string          `json:"command"`
-	Reason   string          `json:"reason"`
-	Success  bool            `json:"success"`
-	Usage    struct {
+	ThreadID    string          `json:"threadId"`
+	Thread      thread          `json:"thread"`
+	Status      json.RawMessage `json:"status"`
+	Turn        turn            `json:"turn"`
+	Item        item            `json:"item"`
+	Delta       string          `json:"delta"`
+	Command     string          `json:"command"`
+	Reason      string          `json:"reason"`
+	Message     string          `json:"message"`
+	Dir         string          `json:"cwd"`
+	ItemID      string          `json:"itemId"`
+	RequestID   json.RawMessage `json:"requestId"`
+	Permissions json.RawMessage `json:"permissions"`
+	Questions   []question      `json:"questions"`
+	Network     struct {
+		Host string `json:"host"`
+	} `json:"networkApprovalContext"`
+	Success bool `json:"success"`
+	Usage   struct {
 		Total tokens `json:"total"`
 		Last  tokens `json:"last"`
 	} `json:"tokenUsage"`

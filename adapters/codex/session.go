@@ -30,7 +30,7 @@ const (
 
 // Session implements adapters.Adapter.
 func (a Adapter) Session(launch adapters.Launch, host adapters.Host) adapters.Session {
-	return &session{launch: launch, host: host, contract: a.Contract()}
+	return &session{launch: launch, host: host, contract: a.Contract(), left: launch.Memo.Prompt, changes: map[string]string{}}
 }
 
 type session struct {
@@ -48,6 +48,9 @@ type session struct {
 	status   threadStatus
 	turn     string
 	question string
+	requests []request
+	left     adapters.Prompt
+	changes  map[string]string // the patches of this turn, by item
 	resetsAt time.Time
 	// counted is how much of the thread's total has been spent; announced, the total that the server last sent.
 	counted   rig.Usage
@@ -154,12 +157,16 @@ func (s *session) open(ctx context.Context, mayStart bool) error {
 		return err
 	}
 	var account accountReply
-	if s.rpc.call(ctx, "account/read", struct{}{}, &account) == nil && account.RequiresAuth && account.Account == nil {
-		s.host.Emit(s.contract.Event(adapters.AuthRequired, "", "", adapters.Data{Text: loginAdvice}))
+	if s.rpc.call(ctx, "account/read", struct{}{}, &account) == nil {
+		if s.host.Account(account.account()); account.RequiresAuth && account.Account == nil {
+			s.host.Emit(s.contract.Event(adapters.AuthRequired, "", "", adapters.Data{Text: loginAdvice}))
+		}
 	}
 
 	reply, err := s.join(ctx, s.launch.Memo.Conversation, s.launch.Memo.Meter.Counted)
-	if err != nil && mayStart {
+	if err == nil {
+		s.host.Resumed()
+	} else if mayStart {
 		if err = s.rpc.call(ctx, "thread/start", threadParams{Cwd: s.launch.Dir}, &reply); err == nil {
 			err = s.name(ctx, reply.Thread.ID)
 		}
@@ -190,7 +197,7 @@ func (s *session) join(ctx context.Context, id string, counted rig.Usage) (reply
 		return reply, os.ErrNotExist
 	}
 	s.mu.Lock()
-	s.thread, s.status, s.turn = id, threadStatus{}, ""
+	s.thread, s.status, s.turn, s.requests = id, threadStatus{}, "", nil
 	s.counted, s.announced = counted, 0
 	s.mu.Unlock()
 	err = s.rpc.call(ctx, "thread/resume", threadParams{ThreadID: id, ExcludeTurns: true, Model: s.launch.Seat.Model}, &reply)
@@ -226,11 +233,24 @@ func (s *session) follow(ctx context.Context, t thread) {
 		s.host.Fail(err)
 		return
 	}
+	s.remind(ctx)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.left = adapters.Prompt{}
 	s.host.Remember(s.memo())
 	s.followed, s.moving = true, s.moving-1
 	s.report()
+}
+
+// remind puts the seat's assignment into a history that may have lost it. That starts no turn.
+func (s *session) remind(ctx context.Context) {
+	s.mu.Lock()
+	thread := s.thread
+	s.mu.Unlock()
+	if text := s.host.Recall(); text != "" {
+		items := []historyItem{{"message", "developer", []textInput{{"input_text", text}}}}
+		_ = s.rpc.call(ctx, "thread/inject_items", threadParams{ThreadID: thread, Items: items}, nil) // a reminder would brief it again
+	}
 }
 
 func (s *session) becomeReady() {

@@ -29,7 +29,7 @@ func (t tokens) usage() rig.Usage {
 }
 
 func (s *session) memo() adapters.Memo {
-	return adapters.Memo{Conversation: s.thread, Meter: adapters.Meter{Counted: s.counted}}
+	return adapters.Memo{Conversation: s.thread, Meter: adapters.Meter{Counted: s.counted}, Prompt: s.left}
 }
 
 // count spends what the thread's total has grown by.

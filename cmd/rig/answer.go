@@ -10,7 +10,7 @@ func (a *app) answerCommand() *cobra.Command {
 	return a.withJSON(&cobra.Command{
 		Use:     "answer ITEM TEXT",
 		Short:   "Answer an inbox item",
-		Long:    "Answer an inbox item, named by its id or by its task's. TEXT may be - for standard input.",
+		Long:    "Answer an inbox item, named by its id or by its task's. TEXT may be - for standard input.\n\nA permission is named by its id alone. It takes yes, always (that very command, in this rig,\nfrom now on) or no; any other words refuse it and are passed on as the reason.",
 		Example: "  rig answer I1 \"Use UTC\"\n  rig answer T3 \"Go on without it\"",
 		Args:    takes(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -12,21 +12,26 @@ import (
 )
 
 func (a *app) diffCommand() *cobra.Command {
-	var lastRound bool
+	var lastRound, candidate bool
 	cmd := &cobra.Command{
 		Use:     "diff ID",
 		Short:   "Show a task's change",
-		Long:    "Show the candidate against its base or, before the first submit, the owner's edits so far.",
+		Long:    "Show the candidate against its base or, while the task is with an owner, all its edits so far.",
 		Example: "  rig diff T1\n  rig diff T1 --last-round | less",
 		Args:    takes(1, 1),
 		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
-			method := api.Diff
+			method := api.Edits
 			if lastRound {
 				method = api.Interdiff
+			} else if candidate {
+				method = api.Diff
 			}
 			patch, err := call(ctx, a, method, id)
 			if err != nil {
 				return err
+			}
+			if patch.Unsubmitted && patch.Candidate != "" {
+				a.warn("This includes edits that have not been submitted. `rig diff %s --candidate` shows only the commit %s.", id, rig.Short(patch.Candidate))
 			}
 			if !isTerminal(a.stdout) {
 				_, err = a.stdout.Write(patch.Diff)
@@ -43,6 +48,7 @@ func (a *app) diffCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&lastRound, "last-round", false, "show only what has changed since the candidate before")
+	cmd.Flags().BoolVar(&candidate, "candidate", false, "leave out what has been edited since the last submit")
 	return cmd
 }
 

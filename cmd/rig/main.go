@@ -99,7 +99,7 @@ your checks on that commit, another seat reviews it, and you land it.`,
 	group("Run", a.upCommand(), a.sendCommand(), a.downCommand(), a.demoCommand())
 	group("Look", a.tuiCommand(), a.attachCommand(), a.psCommand(), a.queueCommand(), a.showCommand(), a.diffCommand(),
 		a.reportCommand(), a.statsCommand(), a.verifyCommand(), a.inboxCommand(), a.logCommand(), a.captureCommand(), a.waitCommand())
-	group("Decide", a.landCommand(), a.reviseCommand(), a.answerCommand(), a.retryCommand(), a.cancelCommand(),
+	group("Decide", a.landCommand(), a.reviseCommand(), a.answerCommand(), a.allowCommand(), a.retryCommand(), a.cancelCommand(),
 		a.interruptCommand(), a.restartCommand(), a.gcCommand())
 	root.AddCommand(a.seatCommand(), a.adaptersCommand(), a.daemonCommand(), a.versionCommand())
 	return root

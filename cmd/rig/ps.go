@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
-	"rig/rig"
 	"rig/rig/api"
 )
 
@@ -17,8 +14,8 @@ func (a *app) psCommand() *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return report(a, func(seats []api.SeatInfo) {
-				table(a, "SEAT ROLE HARNESS STATE TASK MAIL DETAIL", seats, func(s api.SeatInfo) []any {
-					return []any{s.Seat, s.Role, s.Harness, s.State, s.Task, s.Mail, cmp.Or(s.Waiting, rig.Title(s.Detail))}
+				table(a, "SEAT ROLE HARNESS STATE TASK MAIL ACCOUNT TOKENS ON-TASK DETAIL", seats, func(s api.SeatInfo) []any {
+					return []any{s.Seat, s.Role, s.Harness, s.State, s.Task, s.Mail, s.Account.Billing, s.Brief(), s.OnTask.Brief(), s.Remark()}
 				})
 			})(call(cmd.Context(), a, api.Ps, api.None{}))
 		},

@@ -4,27 +4,19 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"reflect"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
 	"rig/adapters"
+	"rig/adapters/script"
 	"rig/rig"
 	"rig/rig/api"
-)
-
-const (
-	// hookTimeout keeps a harness from being held up by a daemon that is away.
-	hookTimeout = 5 * time.Second
-	// maxHook is the largest input of a hook that is passed on. Only a tool's result can be larger.
-	maxHook = 4 * rig.MaxText
 )
 
 func (a *app) seatCommand() *cobra.Command {
@@ -39,8 +31,7 @@ func (a *app) seatCommand() *cobra.Command {
 		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	seat.AddCommand(a.nextCommand(), a.callCommand(), a.mcpCommand(),
-		&cobra.Command{Use: "hook", Hidden: true, Args: takes(0, 0), Run: func(cmd *cobra.Command, _ []string) { a.hook(cmd.Context()) }},
+	seat.AddCommand(a.nextCommand(), a.callCommand(), a.mcpCommand(), a.hookCommand(),
 		&cobra.Command{Use: "launch SOCKET TICKET", Hidden: true, Args: takes(2, 2), RunE: func(cmd *cobra.Command, args []string) error {
 			return a.launch(cmd.Context(), args[0], args[1])
 		}})
@@ -66,13 +57,12 @@ Calling it again tells rig that the turn is over.`,
 			if err != nil {
 				return err
 			}
-			out := json.NewEncoder(a.stdout)
-			out.SetEscapeHTML(false)
-			if err := out.Encode(message); err != nil {
+			if err := script.Print(a.stdout, a.env, message); err != nil {
 				return err
 			}
-			_, err = api.Took.Call(cmd.Context(), client, message.ID)
-			return err
+			// A daemon that is away finds the receipt when it is back.
+			_, _ = api.Took.Call(cmd.Context(), once(a.env.Get(adapters.SocketVar), client.Seat), message.ID)
+			return nil
 		},
 	}
 }
@@ -140,16 +130,6 @@ func callTool(ctx context.Context, client api.Client, tool string, arguments jso
 // once is a client that neither waits for a daemon nor starts one.
 func once(socket, seat string) api.Client {
 	return api.Client{Seat: seat, Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) { return api.Connect(ctx, socket) }}
-}
-
-// hook never fails, and prints only what the daemon tells it to: the harness shows errors, and adds output to the model's context.
-func (a *app) hook(ctx context.Context) {
-	payload, _ := io.ReadAll(io.LimitReader(a.stdin, maxHook))
-	ctx, cancel := context.WithTimeout(ctx, hookTimeout)
-	defer cancel()
-	client := once(a.env.Get(adapters.SocketVar), a.env.Get(adapters.SeatVar))
-	reply, _ := api.Hook.Call(ctx, client, api.HookParams{Payload: payload, Env: a.env})
-	fmt.Fprint(a.stdout, reply)
 }
 
 // launch is the first program of every pane: it fetches the real one, and becomes it.

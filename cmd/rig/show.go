@@ -31,7 +31,7 @@ func (a *app) showCommand() *cobra.Command {
 func (a *app) showTask(t api.TaskInfo) {
 	a.say("%s  %s  %s\n", t.ID, t.State, t.Title)
 	for _, field := range [][2]string{
-		{"Seat", t.Seat}, {"Written by", strings.Join(t.Authors, ", ")}, {"After", rig.List(t.After)}, {"Part of", t.Parent.String()},
+		{"Seat", t.Seat}, {"Written by", t.WrittenBy()}, {"After", rig.List(t.After)}, {"Part of", t.Parent.String()},
 		{"Template", fmt.Sprintf("%s, level %d", t.Template, t.Level)}, {"Address", t.URL}, {"Fix queued", t.FollowUp.String()},
 		{"Branch", t.Branch}, {"Base", t.Base}, {"Candidate", t.Candidate}, {"Approved", t.Approved}, {"Landed", t.Landed},
 		{"Fix rounds", fmt.Sprint(t.Round)},

@@ -54,8 +54,10 @@ func (a *app) dashboard(ctx context.Context, home api.Home) error {
 		cmd.SysProcAttr, cmd.Cancel = nil, func() error { return cmd.Process.Kill() }
 		return cmd
 	}
+	client := a.client(home)
+	client.Replaced = func(string) {} // it is in the log, and on stderr would spoil the screen
 	options := tui.Options{
-		Client: a.client(home), Env: a.env, In: a.stdin, Out: a.stdout,
+		Client: client, Env: a.env, In: a.stdin, Out: a.stdout,
 		Embed: func(session api.Session) *exec.Cmd {
 			argv, env := tmux.Server{Socket: session.Socket, Env: a.env}.Client(session.Name)
 			return command(env.With("TERM", "xterm-256color"), argv...)

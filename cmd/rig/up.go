@@ -23,6 +23,7 @@ import (
 
 func (a *app) upCommand() *cobra.Command {
 	var detach bool
+	var fresh []string
 	cmd := &cobra.Command{
 		Use:   "up [FILE]",
 		Short: "Start or restore the team, and open the dashboard",
@@ -30,13 +31,15 @@ func (a *app) upCommand() *cobra.Command {
 
 The team comes from FILE, or rig.yaml, or else from the harnesses that are
 installed. Run it again to apply changes to the file, or to restart a seat that
-has exited. With -d or without a terminal, it returns once each seat is ready or
-says what it needs; it exits 1 if a seat could not start or is not logged in.`,
+has exited. Each seat resumes its conversation if it has one.
+
+With -d or without a terminal, it returns once each seat is ready or says what it
+needs; it exits 1 if a seat could not start or is not logged in.`,
 		Example: "  rig up\n  rig up -d examples/two-codex.yaml",
 		Args:    takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			detach = detach || a.json || !a.interactive()
-			home, err := a.up(cmd.Context(), strings.Join(args, ""), detach)
+			home, err := a.up(cmd.Context(), strings.Join(args, ""), detach, fresh...)
 			if err != nil || detach {
 				return err
 			}
@@ -44,11 +47,15 @@ says what it needs; it exits 1 if a seat could not start or is not logged in.`,
 		},
 	}
 	cmd.Flags().BoolVarP(&detach, "detach", "d", false, "do not open the dashboard")
+	cmd.Flags().StringSliceVar(&fresh, "fresh", nil, "start the `SEAT` without its conversation; its task and edits stay")
 	return a.withJSON(cmd)
 }
 
-func (a *app) up(ctx context.Context, file string, settle bool) (api.Home, error) {
+func (a *app) up(ctx context.Context, file string, settle bool, fresh ...string) (api.Home, error) {
 	home, params, err := a.plan(ctx, file)
+	if err == nil {
+		params.Fresh, err = seatsNamed(params.Spec, fresh)
+	}
 	if err != nil {
 		return home, err
 	}
@@ -82,6 +89,22 @@ func (a *app) up(ctx context.Context, file string, settle bool) (api.Home, error
 	return home, err
 }
 
+// seatsNamed lists the seats that go by these names, or by these keys in the rig file.
+func seatsNamed(s rig.Spec, names []string) (found []string, _ error) {
+	for _, name := range names {
+		before := len(found)
+		for _, seat := range s.Seats {
+			if strings.EqualFold(name, seat.Name) || strings.EqualFold(name, seat.Group) {
+				found = append(found, seat.Name)
+			}
+		}
+		if len(found) == before {
+			return nil, rig.Invalidf("There is no seat %q, so nothing was started. `rig ps` lists the seats.", name)
+		}
+	}
+	return found, nil
+}
+
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	return line
@@ -89,8 +112,12 @@ func firstLine(text string) string {
 
 func readiness(seat api.SeatInfo) string {
 	switch seat.State {
-	case rig.SeatIdle:
-		return "ready"
+	case rig.SeatIdle, rig.SeatWorking:
+		parts := []string{"ready", seat.Began}
+		if seat.Account.Billing != "" {
+			parts = append(parts, "billing: "+seat.Account.String())
+		}
+		return strings.TrimSuffix(strings.Join(append(parts, seat.Remark()), ", "), ", ")
 	case rig.SeatNeedsInput:
 		return fmt.Sprintf("needs you. %s. Answer there: `rig attach %s`.", seat.Detail, seat.Seat)
 	default:
@@ -128,6 +155,9 @@ func (a *app) plan(ctx context.Context, file string) (home api.Home, p api.UpPar
 	for _, seat := range p.Spec.Seats {
 		p.SeatEnv[seat.Name] = seat.Env
 		err = cmp.Or(err, a.installed(seat))
+		if seat.Fallback != nil {
+			err = cmp.Or(err, a.installed(seat.Covered()))
+		}
 	}
 	p.Notes = append(describe(p.Spec, p.File), missingCopies(p.Spec, p.Checkout)...)
 	return home, p, err
@@ -177,6 +207,10 @@ func (a *app) readSpec(given, checkout, last string) (string, rig.Spec, error) {
 	return "", team, err
 }
 
+func runsCodex(seat rig.Seat) bool {
+	return seat.Harness == rig.HarnessCodex || seat.Fallback != nil && seat.Fallback.Harness == rig.HarnessCodex
+}
+
 // describe says what the rig will do, so that no default comes as a surprise.
 func describe(s rig.Spec, file string) []string {
 	var seats []string
@@ -189,6 +223,11 @@ func describe(s rig.Spec, file string) []string {
 	}
 	if !s.Has(rig.RoleOwner) {
 		return append(notes, "It has no owner, so it takes messages but no tasks.")
+	}
+	for _, budget := range []rig.Spending{s.Budget.Task, s.Budget.Day} {
+		if budget.Cost > 0 && budget.Tokens == 0 && slices.ContainsFunc(s.Seats, runsCodex) {
+			notes = append(notes, fmt.Sprintf("Codex reports no cost, so the budget of %s does not count it. Add tokens, as in [2M, %[1]s].", budget))
+		}
 	}
 	if len(s.Setup) > 0 {
 		notes = append(notes, "Setup: "+strings.Join(s.Setup, "; "))

@@ -48,6 +48,9 @@ func (a *app) sayOutcome(t api.TaskInfo) {
 		unchecked = " (unchecked)"
 	}
 	a.say("%s", strings.TrimSpace(fmt.Sprintf("%s %s %s%s\n%s", t.ID, t.State, cmp.Or(t.URL, rig.Short(cmp.Or(t.Landed, t.Candidate))), unchecked, t.Reason)))
+	if len(t.Survey.Steering) > 0 {
+		a.warn("%s: %s", api.SteeringRemark, strings.Join(t.Survey.Steering, ", "))
+	}
 	if t.EndsInReport && t.State == rig.Done {
 		a.say("%s and %s; see `rig report %s`.", rig.Count(len(t.Defects), "defect"), rig.Count(len(t.Opinions), "opinion"), t.ID)
 	}

@@ -13,6 +13,9 @@ var (
 	Tasks = Method[TasksParams, []rig.Summary]{"tasks", Look, true}
 	Show  = Method[rig.TaskID, TaskInfo]{"show", Look, true}
 	Diff  = Method[rig.TaskID, Patch]{"diff", Look, true}
+	// Edits is Diff, with what an owner has changed since the candidate.
+	Edits   = Method[rig.TaskID, Patch]{"edits", Look, true}
+	Allowed = Method[None, []string]{"allowed", Look, true}
 	// Interdiff is what the last round changed.
 	Interdiff = Method[rig.TaskID, Patch]{"interdiff", Look, true}
 	// Scrollback is a seat's screen with the lines that have left it.
@@ -37,6 +40,7 @@ var (
 	Land      = Method[LandParams, TaskInfo]{"land", Decide, true} // streams the task until there is an outcome
 	Revise    = Method[TextParams, rig.Summary]{"revise", Decide, false}
 	Answer    = Method[AnswerParams, Answered]{"answer", Decide, false}
+	Allow     = Method[AllowParams, []string]{"allow", Decide, false}
 	Retry     = Method[rig.TaskID, rig.Summary]{"retry", Decide, false}
 	Cancel    = Method[rig.TaskID, rig.Summary]{"cancel", Decide, true}
 	Move      = Method[MoveParams, []rig.Summary]{"move", Decide, false}
@@ -54,6 +58,7 @@ var (
 	Next        = Method[None, rig.Message]{"next", Seat, true}
 	Took        = Method[int64, None]{"took", Seat, true}
 	Hook        = Method[HookParams, string]{"hook", Seat, false}
+	WaitingHook = Method[HookParams, string]{"waiting_hook", Seat, true} // one that waits for the user
 	ToolsListed = Method[None, None]{"tools_listed", Seat, true}
 )
 
@@ -66,6 +71,7 @@ type UpParams struct {
 	GitDir   string              `json:"git_dir"`
 	Env      proc.Env            `json:"env"`
 	Notes    []string            `json:"notes"` // for the log
+	Fresh    []string            `json:"fresh"` // the seats that are to start without their conversations
 	// Settle holds the answer until each seat is ready or says what it needs.
 	Settle bool `json:"settle"`
 }
@@ -126,6 +132,12 @@ type AnswerParams struct {
 	Text string `json:"text"`
 }
 
+// AllowParams lets seats run one exact command unasked, or no longer.
+type AllowParams struct {
+	Command string `json:"command"`
+	Remove  bool   `json:"remove"`
+}
+
 // AddParams queues a task. Key is a fresh UUID, which makes the call safe to repeat.
 type AddParams struct {
 	Key string `json:"key"`
@@ -156,6 +168,7 @@ type CallParams struct {
 
 // HookParams is one run of a harness's hook.
 type HookParams struct {
+	Key     string          `json:"key"`
 	Payload json.RawMessage `json:"payload"`
 	Env     proc.Env        `json:"env"`
 }

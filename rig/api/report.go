@@ -10,6 +10,9 @@ import (
 	"rig/rig"
 )
 
+// SteeringRemark introduces the changed files that will steer later work.
+const SteeringRemark = "It changes what configures rig, agents or git hooks"
+
 // Remarks is what rig itself has to say about the task's candidate, one point each.
 func (t TaskInfo) Remarks() (remarks []string) {
 	add := func(what string, files []string) {
@@ -23,6 +26,12 @@ func (t TaskInfo) Remarks() (remarks []string) {
 	if t.ReviewLevel > t.Level {
 		remarks = append(remarks, fmt.Sprintf("Too large for level %d, so it is reviewed as level %d.", t.Level, t.ReviewLevel))
 	}
+	if t.Approved != "" && !slices.ContainsFunc(t.Reviews, func(r rig.Review) bool {
+		return r.Candidate == t.Approved && r.Decision == rig.Approve && (!r.Harness.Vendor() || !slices.Contains(t.Harnesses, r.Harness))
+	}) {
+		remarks = append(remarks, "No other vendor reviewed it: it was approved by another seat, of a harness that also wrote it.")
+	}
+	add(SteeringRemark, t.Survey.Steering)
 	add("Changed, though not in the plan", t.Survey.Outside)
 	add("In the plan, though not changed", t.Survey.Missing)
 	add("Changed, though the template "+t.Template+" should leave them alone", t.Survey.Flagged)
@@ -37,22 +46,31 @@ func (t TaskInfo) Remarks() (remarks []string) {
 
 // Cost is the task's tokens and time in a line.
 func (t TaskInfo) Cost() string {
-	var total int64
-	bySeat, seats := map[string]int64{}, []string{}
-	for _, usage := range t.Tokens {
-		if total += usage.Total(); !slices.Contains(seats, usage.Seat) {
-			seats = append(seats, usage.Seat)
-		}
-		bySeat[usage.Seat] += usage.Total()
-	}
-	took := (time.Duration(t.Seconds * float64(time.Second))).Round(time.Second)
-	if total == 0 {
+	took, total := (time.Duration(t.Seconds * float64(time.Second))).Round(time.Second), rig.Spent(t.Tokens)
+	if total.Tokens == 0 {
 		return fmt.Sprintf("%s, and no tokens that a harness reported", took)
 	}
-	for i, seat := range seats {
-		seats[i] = fmt.Sprintf("%s %d", seat, bySeat[seat])
+	bySeat, seats := map[string][]rig.Usage{}, []string{}
+	for _, usage := range t.Tokens {
+		if bySeat[usage.Seat] = append(bySeat[usage.Seat], usage); len(bySeat[usage.Seat]) == 1 {
+			seats = append(seats, usage.Seat)
+		}
 	}
-	return fmt.Sprintf("%s, and %d tokens (%s)", took, total, strings.Join(seats, ", "))
+	for i, seat := range seats {
+		spent := rig.Spent(bySeat[seat])
+		if seats[i] = fmt.Sprintf("%s %d", seat, spent.Tokens); spent.Cost > 0 {
+			seats[i] += " for about " + rig.Dollars(spent.Cost)
+		}
+	}
+	return fmt.Sprintf("%s, and %d tokens (%s)", took, total.Tokens, strings.Join(seats, ", "))
+}
+
+// WrittenBy names the seats and the harnesses that wrote the change, if any has.
+func (t TaskInfo) WrittenBy() string {
+	if len(t.Authors) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s (%s)", strings.Join(t.Authors, ", "), strings.ReplaceAll(strings.Trim(fmt.Sprint(t.Harnesses), "[]"), " ", ", then "))
 }
 
 // Report is the task's evidence, as Markdown.
@@ -109,7 +127,7 @@ func (t TaskInfo) outcome() []string {
 		lines = append(lines, fmt.Sprintf("Diff: %s, +%d -%d", rig.Count(t.Survey.Files, "file"), t.Survey.Added, t.Survey.Removed))
 	}
 	if len(t.Authors) > 0 {
-		lines = append(lines, "Written by: "+strings.Join(t.Authors, ", "), fmt.Sprint("Fix rounds: ", t.Round))
+		lines = append(lines, "Written by: "+t.WrittenBy(), fmt.Sprint("Fix rounds: ", t.Round))
 	}
 	if t.FollowUp != 0 {
 		lines = append(lines, "Its defects are queued as "+t.FollowUp.String())

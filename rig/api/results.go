@@ -1,8 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"rig/proc"
@@ -24,24 +26,43 @@ type SeatInfo struct {
 	Session string        `json:"session"`
 	PID     int           `json:"pid"`
 	Dir     string        `json:"dir"`
+	// Began is "resumed" or "afresh"; `rig up` says "running" of a seat that it has left alone.
+	Began   string      `json:"began"`
+	Account rig.Account `json:"account"`
+	// Spending is all that the seat has used, and OnTask the part of that for its present task.
+	rig.Spending
+	OnTask rig.Spending `json:"on_task"`
+	// FallbackFor is the harness that this one stands in for. ResetsAt is the end of that one's limit, or of its own.
+	FallbackFor rig.Harness `json:"fallback_for"`
+	ResetsAt    time.Time   `json:"resets_at,omitzero"`
+}
+
+// Remark says in a few words what the seat is doing or waiting for.
+func (s SeatInfo) Remark() string {
+	remark := cmp.Or(s.Waiting, rig.Title(s.Detail))
+	if s.FallbackFor != "" {
+		remark = strings.TrimSuffix(fmt.Sprintf("in place of %s; %s", s.FallbackFor, remark), "; ")
+	}
+	return remark
 }
 
 // TaskInfo is `rig show`.
 type TaskInfo struct {
 	rig.Summary
-	UUID     string        `json:"uuid"`
-	Text     string        `json:"text"`
-	Branch   string        `json:"branch"`
-	Base     string        `json:"base"`
-	Approved string        `json:"approved"` // the commit that was reviewed; after a rebase, not the candidate
-	Landed   string        `json:"landed"`
-	Message  string        `json:"message"`
-	Reason   string        `json:"reason"`
-	Authors  []string      `json:"authors"`
-	Versions []rig.Version `json:"versions"`
-	Notes    []rig.Note    `json:"notes"`
-	Checks   []rig.Check   `json:"checks"`
-	Reviews  []rig.Review  `json:"reviews"`
+	UUID      string        `json:"uuid"`
+	Text      string        `json:"text"`
+	Branch    string        `json:"branch"`
+	Base      string        `json:"base"`
+	Approved  string        `json:"approved"` // the commit that was reviewed; after a rebase, not the candidate
+	Landed    string        `json:"landed"`
+	Message   string        `json:"message"`
+	Reason    string        `json:"reason"`
+	Authors   []string      `json:"authors"`
+	Harnesses []rig.Harness `json:"harnesses"` // that wrote the change
+	Versions  []rig.Version `json:"versions"`
+	Notes     []rig.Note    `json:"notes"`
+	Checks    []rig.Check   `json:"checks"`
+	Reviews   []rig.Review  `json:"reviews"`
 	// Unchecked says that no check has run on the candidate, since the rig has none.
 	Unchecked bool `json:"unchecked"`
 	Forced    bool `json:"forced"` // by the user's override
@@ -94,9 +115,10 @@ type Waited struct {
 
 // Patch is a task's change against its base.
 type Patch struct {
-	Candidate string `json:"candidate"` // empty for work that has not been submitted
-	Since     string `json:"since"`     // the earlier candidate, if the diff is against that
-	Diff      []byte `json:"diff"`
+	Candidate   string `json:"candidate"`   // empty for work that has not been submitted
+	Since       string `json:"since"`       // the earlier candidate, if the diff is against that
+	Unsubmitted bool   `json:"unsubmitted"` // it holds edits that are in no candidate
+	Diff        []byte `json:"diff"`
 }
 
 // Captured is `rig capture`.
@@ -178,12 +200,16 @@ func (t Told) String() string {
 
 // Answered is an inbox item that has its answer: a task goes on, or a seat gets a message.
 type Answered struct {
-	Item string     `json:"item"`
-	Task rig.TaskID `json:"task"`
-	Seat string     `json:"seat"`
+	Item    string     `json:"item"`
+	Task    rig.TaskID `json:"task"`
+	Seat    string     `json:"seat"`
+	Outcome string     `json:"outcome,omitempty"`
 }
 
 func (a Answered) String() string {
+	if a.Outcome != "" {
+		return a.Outcome
+	}
 	if a.Task != 0 {
 		return a.Task.String() + " goes on."
 	}

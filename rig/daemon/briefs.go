@@ -16,6 +16,7 @@ import (
 	"rig/rig/brief"
 	"rig/rig/repo"
 	"rig/rig/store"
+	"rig/seats"
 )
 
 const (
@@ -30,8 +31,9 @@ func (j job) brief(ctx context.Context) (rig.Event, writes, error) {
 	for {
 		var m *member
 		err := j.await(ctx, func() (bool, error) {
+			err := j.reclaim(j.Seat, j.task.ID)
 			m = j.team[j.Seat]
-			return m != nil && m.life.Err() == nil, nil
+			return m != nil && m.life.Err() == nil, err
 		})
 		if err != nil {
 			return nil, nil, err
@@ -87,16 +89,27 @@ func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes,
 		return nil, nil, err
 	}
 	described := make(chan error, 1)
-	go func() { described <- j.describe(ctx, &b) }()
+	go func() {
+		if open.Kind == rig.KindReview {
+			described <- j.describe(ctx, &b, task.Candidate)
+		}
+		close(described)
+	}()
 	err = m.Handover(ctx, topic, task.Base, func(ctx context.Context) error {
 		return j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) error { return layOut(ctx, k, tree, task, open.Kind) })
 	})
 	if err = errors.Join(err, <-described); err != nil {
 		return nil, nil, err
 	}
+	briefed := rig.Briefed{Effect: j.ID, Base: task.Base}
+	if open.Kind.Writes() {
+		if err := j.takeOver(ctx, m.Status(), &b, &briefed); err != nil {
+			return nil, nil, err
+		}
+	}
 	text, err := b.Write()
 	message := rig.Message{Seat: j.Seat, From: rig.FromRig, Kind: open.Kind, Task: task.ID, Candidate: task.Subject(open), Assignment: open.ID, Text: text}
-	return rig.Briefed{Effect: j.ID, Base: task.Base}, func(tx *store.Store, _ rig.Task) error {
+	return briefed, func(tx *store.Store, _ rig.Task) error {
 		if err := tx.WithdrawQueued(task.ID, open.ID); err != nil {
 			return err
 		}
@@ -146,12 +159,27 @@ func (j job) inform(b *brief.Assignment) error {
 	return nil
 }
 
-// describe adds the candidate's diff to a brief for review.
-func (j job) describe(ctx context.Context, b *brief.Assignment) error {
-	if b.Open.Kind != rig.KindReview {
+// takeOver shows the work so far to a model that has not seen it written, and finds out whose work that is.
+func (j job) takeOver(ctx context.Context, seat seats.Status, b *brief.Assignment, briefed *rig.Briefed) error {
+	briefed.Harness = seat.Harness
+	if j.task.Base == "" || seat.Harness == j.task.Vendor && (seat.Used || b.Shell) {
 		return nil
 	}
-	changes, err := j.place.repo.Stat(ctx, b.Task.Base, b.Task.Candidate)
+	err := j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) (err error) {
+		briefed.Work, _, err = j.takeWork(ctx, k, tree, nil)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	changes, err := j.place.repo.Stat(ctx, cmp.Or(j.task.Began, j.task.Base), briefed.Work)
+	briefed.Changed = len(changes) > 0
+	return cmp.Or(err, j.describe(ctx, b, briefed.Work))
+}
+
+// describe adds a commit's diff against the task's base to a brief.
+func (j job) describe(ctx context.Context, b *brief.Assignment, commit string) error {
+	changes, err := j.place.repo.Stat(ctx, b.Task.Base, commit)
 	if err != nil {
 		return err
 	}
@@ -174,7 +202,7 @@ func (j job) describe(ctx context.Context, b *brief.Assignment) error {
 	b.Instructions = strings.Join(instructions, ", ")
 
 	var diff bytes.Buffer
-	if err := j.place.repo.Diff(ctx, b.Task.Base, b.Task.Candidate, &diff); err != nil {
+	if err := j.place.repo.Diff(ctx, b.Task.Base, commit, &diff); err != nil {
 		return err
 	}
 	if diff.Len() <= brief.MaxInlineDiff {

@@ -39,12 +39,12 @@ func (d *Daemon) took(_ context.Context, from api.Caller, id int64) (api.None, e
 	return api.None{}, err
 }
 
-func (d *Daemon) hook(_ context.Context, from api.Caller, p api.HookParams) (string, error) {
+func (d *Daemon) hook(ctx context.Context, from api.Caller, p api.HookParams) (string, error) {
 	session, err := sessionOf[adapters.Hooked](d, from)
 	if err != nil {
 		return "", err
 	}
-	return session.Hook(p.Payload, p.Env)
+	return session.Hook(ctx, p.Key, p.Payload, p.Env)
 }
 
 func (d *Daemon) toolsListed(_ context.Context, from api.Caller, _ api.None) (api.None, error) {

@@ -60,8 +60,9 @@ func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	}
 	event := rig.Committed{Effect: j.ID, Candidate: commit}
 	changes, err := j.place.repo.Stat(ctx, j.task.Base, commit)
+	steers := j.place.repo.Steering(ctx, j.place.file)
 	for _, change := range changes {
-		event.Changes = append(event.Changes, rig.Change{Path: change.Path, Added: change.Added, Removed: change.Removed})
+		event.Changes = append(event.Changes, rig.Change{Path: change.Path, Added: change.Added, Removed: change.Removed, Steers: steers(change.Path)})
 	}
 	return event, err
 }

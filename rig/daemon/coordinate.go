@@ -15,23 +15,31 @@ const (
 	retryPause = 5 * time.Second
 	// After quietTime with nothing to do, the garbage of the last burst goes back to the system. Go would keep it for minutes.
 	quietTime = time.Second
+	// longestNap bounds the wait for an alarm, since timers stand still while a laptop sleeps.
+	longestNap = time.Minute
 )
 
 // coordinate makes a pass whenever a task, a seat or a call has changed. A pass
 // works from how things stand, not from what happened, so no event can be missed.
 func (d *Daemon) coordinate() {
 	tidy := time.AfterFunc(quietTime, debug.FreeOSMemory)
+	var alarm <-chan time.Time
 	for {
 		select {
 		case <-d.nudge:
 			tidy.Reset(quietTime)
+		case <-alarm:
 		case <-d.life.Done():
 			return
 		}
 		d.mu.Lock()
+		alarm, d.alarm = nil, time.Time{}
 		if err := d.pass(); err != nil {
 			slog.Error("coordinating", "error", err)
-			time.AfterFunc(retryPause, d.poke)
+			d.wakeAt(time.Now().Add(retryPause))
+		}
+		if !d.alarm.IsZero() {
+			alarm = time.After(min(time.Until(d.alarm), longestNap))
 		}
 		close(d.signal)
 		d.signal = make(chan struct{})
@@ -42,13 +50,30 @@ func (d *Daemon) coordinate() {
 func (d *Daemon) pass() error {
 	var errs []error
 	if d.config.Up || d.landers > 0 {
-		errs = append(errs, d.move(d.turnEnds()), d.move(rig.Schedule(d.config.Spec, d.tasks, d.idle(), d.find)))
+		errs = append(errs, d.grantAllowed(), d.meetLimits(), d.meterDay(), d.move(d.turnEnds()),
+			d.move(rig.Schedule(d.spec, d.tasks, d.idle(), d.find)), d.keepBudgets())
 	}
 	d.startEffects()
 	if !d.config.Up && d.calls == 0 && len(d.running) == 0 {
 		d.end(errDown)
 	}
-	return errors.Join(append(errs, d.fileSeats())...)
+	return errors.Join(append(errs, d.fileNeeds())...)
+}
+
+// wakeAt asks, during a pass, for another at that time.
+func (d *Daemon) wakeAt(at time.Time) {
+	if d.alarm.IsZero() || at.Before(d.alarm) {
+		d.alarm = at
+	}
+}
+
+// due reports whether a time has come, and otherwise asks for a pass then.
+func (d *Daemon) due(at time.Time) bool {
+	if time.Now().Before(at) {
+		d.wakeAt(at)
+		return false
+	}
+	return true
 }
 
 func (d *Daemon) move(moves []rig.Move) error {
@@ -63,7 +88,7 @@ func (d *Daemon) move(moves []rig.Move) error {
 func (d *Daemon) idle() []string {
 	var names []string
 	for name, m := range d.team {
-		if m.Status().State == rig.SeatIdle {
+		if m.Status().State == rig.SeatIdle && d.overspent.Day == "" {
 			names = append(names, name)
 		}
 	}

@@ -58,13 +58,19 @@ type Daemon struct {
 	// while they hold their own lock, so it may be held while calling them.
 	mu          sync.Mutex
 	config      config
+	spec        rig.Spec // that of config, with the fallbacks in place
+	covers      map[string]cover
+	takenUp     map[string]time.Time // by seat, the last limit for which word has been left
+	overspent   grant                // today, if its budget is spent
+	calling     map[string]int       // the tool calls that each seat has under way
+	alarm       time.Time            // when the next pass is due if nothing happens
 	place       place
 	tasks       []rig.Task // the active ones, in order of id
 	finished    map[rig.TaskID]*rig.Task
 	team        map[string]*member
 	desks       map[string]*desk
 	running     map[effectID]context.CancelFunc
-	needs       map[string]string // the key of each seat's item in the inbox
+	needs       map[string]string // by source, the keys of the items that fileNeeds keeps
 	viewings    map[string]*viewing
 	watchers    map[*watcher]bool
 	statusLabel string // what the status lines of its sessions start with
@@ -87,13 +93,14 @@ func open(home api.Home, env proc.Env) (*Daemon, error) {
 		home: home, store: db, launcher: &seats.Launcher{Self: self, Socket: home.Socket()},
 		nudge: make(chan struct{}, 1), signal: make(chan struct{}),
 		team: map[string]*member{}, desks: map[string]*desk{}, running: map[effectID]context.CancelFunc{},
+		takenUp: map[string]time.Time{}, calling: map[string]int{},
 		needs: map[string]string{}, watchers: map[*watcher]bool{}, viewings: map[string]*viewing{},
 	}
 	d.life, d.end = context.WithCancelCause(context.Background())
 	if err = db.LoadConfig(&d.config); err == nil {
 		d.tasks, err = db.ActiveTasks()
 	}
-	if err != nil {
+	if err = cmp.Or(err, d.cast()); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	d.place = d.newPlace(env)
@@ -143,7 +150,7 @@ func (d *Daemon) applyLocked(id rig.TaskID, event rig.Event, also writes) error 
 
 // step stores the next task with its effects, its log and its inbox item as one, and only then acts on it.
 func (d *Daemon) step(before rig.Task, event rig.Event, also writes) (rig.Task, error) {
-	out, err := rig.Step(d.config.Spec, before, event, time.Now())
+	out, err := rig.Step(d.spec, before, event, time.Now())
 	if err != nil {
 		return before, err
 	}

@@ -1,24 +1,23 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/store"
-	"rig/seats"
 )
 
 // The sources of inbox items. Each has one at most.
 const (
 	fromTask     = "task/"
 	fromSeat     = "seat/"
+	fromBudget   = "budget"
 	fromQuestion = "question/" // asked by a seat that has no assignment
 )
 
@@ -33,60 +32,6 @@ func fileHold(tx *store.Store, before, task rig.Task) error {
 	default:
 		return tx.Raise(source, strconv.Itoa(hold.ID), rig.Item{Kind: hold.Need, Task: task.ID, Seat: hold.Seat, Text: hold.Text})
 	}
-}
-
-// fileSeats keeps the seats' inbox items in step with their states.
-func (d *Daemon) fileSeats() error {
-	held := d.holdings()
-	var errs []error
-	for name := range d.needs {
-		if _, ok := d.team[name]; !ok {
-			errs = append(errs, d.store.Settle(fromSeat+name))
-			delete(d.needs, name)
-		}
-	}
-	for name, m := range d.team {
-		item := d.needOf(m, held[name])
-		if item.Text == d.needs[name] {
-			continue
-		}
-		item.Seat, item.Task = name, held[name]
-		errs = append(errs, d.store.Atomically(func(tx *store.Store) error {
-			if item.Text == "" {
-				return tx.Settle(fromSeat + name)
-			}
-			return errors.Join(tx.Raise(fromSeat+name, item.Text, item),
-				tx.Append(rig.Entry{Time: time.Now(), Kind: string(item.Kind), Task: item.Task, Seat: name, Text: item.Text}))
-		}))
-		d.needs[name] = item.Text
-	}
-	return errors.Join(errs...)
-}
-
-func (d *Daemon) needOf(m *member, task rig.TaskID) rig.Item {
-	status, name := m.Status(), m.spec.Name
-	need := func(kind rig.Need, format string, args ...any) rig.Item {
-		return rig.Item{Kind: kind, Text: fmt.Sprintf(format, args...)}
-	}
-	switch {
-	case status.State == rig.SeatNeedsInput:
-		return need(rig.NeedInput, "%s is waiting for you: %s. Answer there: `rig attach %[1]s`.", name, status.Detail)
-	case status.State == rig.SeatAuthRequired:
-		return need(rig.NeedLogin, "%s", status.Detail)
-	case status.State == rig.SeatLimited:
-		return need(rig.NeedLimit, "%s is at its usage limit %s. It goes on by itself then.", name, status.Detail)
-	case status.State == rig.SeatExited && status.Failed:
-		return need(rig.NeedRestart, "%s\nIts task and messages are kept. Start it again with `rig up`.", status.Detail)
-	case status.Stuck:
-		return need(rig.NeedRoom, "%s is held up: %s. Look with `rig attach %[1]s`.", name, status.Waiting)
-	case status.Ending == seats.Interrupted && task != 0:
-		if _, resting := d.resting(m); resting {
-			if t, a, open := d.assignment(name); open && !t.Awaits(a.Brief) {
-				return need(rig.NeedResume, "%s was interrupted, so %s is paused. Tell it what to do, or go on with `rig retry %[2]s`.", name, task)
-			}
-		}
-	}
-	return rig.Item{}
 }
 
 func (d *Daemon) inbox(context.Context, api.Caller, api.None) ([]rig.Item, error) {
@@ -112,6 +57,11 @@ func (d *Daemon) answer(_ context.Context, _ api.Caller, p api.AnswerParams) (ap
 	name := strings.ToUpper(p.Item)
 	i := slices.IndexFunc(filed, func(f store.Filed) bool { return f.ID == name || f.ID == "I"+name || f.Source == fromTask+name })
 	if i < 0 {
+		i = slices.IndexFunc(filed, func(f store.Filed) bool {
+			return f.Task != 0 && f.Task.String() == name && f.Kind != rig.NeedPermission
+		})
+	}
+	if i < 0 {
 		return api.Answered{}, fmt.Errorf("The inbox has no item %s. `rig inbox` lists what is open.", p.Item)
 	}
 	item := filed[i]
@@ -119,6 +69,12 @@ func (d *Daemon) answer(_ context.Context, _ api.Caller, p api.AnswerParams) (ap
 	case strings.HasPrefix(item.Source, fromTask):
 		err := d.applyLocked(item.Task, rig.Answered{Text: text}, nil)
 		return api.Answered{Item: item.ID, Task: item.Task}, err
+	case item.Source == fromBudget:
+		err := d.grantDay(text)
+		return api.Answered{Item: item.ID, Outcome: "The team goes on."}, cmp.Or(err, d.fileNeeds())
+	case strings.HasPrefix(item.Source, fromSeat) && (item.Kind == rig.NeedPermission || item.Kind == rig.NeedQuestion):
+		outcome, err := d.answerPrompt(item.Seat, item.Key, text)
+		return api.Answered{Item: item.ID, Seat: item.Seat, Outcome: outcome}, cmp.Or(err, d.fileNeeds())
 	case !item.Kind.Answerable():
 		return api.Answered{}, fmt.Errorf("%s cannot be answered from here. %s", item.ID, item.Text)
 	case item.Kind != rig.NeedResume:

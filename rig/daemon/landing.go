@@ -45,6 +45,9 @@ func (j job) land(ctx context.Context) (rig.Event, error) {
 // evidence is what goes into the landed commit's git note.
 func evidence(t rig.Task) repo.Record {
 	record := repo.Record{Task: t.UUID, Reviewed: t.Approval.Reviewed, Level: t.ReviewLevel(), Authors: t.Authors, Forced: t.Approval.Forced}
+	for _, harness := range t.Harnesses() {
+		record.Harnesses = append(record.Harnesses, string(harness))
+	}
 	for _, check := range t.LatestChecks() {
 		record.Checks = append(record.Checks, repo.RecordedCheck{Command: check.Command, Passed: check.Passed})
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -60,7 +61,7 @@ func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
 	standing := t.LatestReviews()
 	info := api.TaskInfo{
 		Summary: t.Summary(), UUID: t.UUID, Branch: t.Branch, Base: t.Base, Landed: t.Landed, Message: t.Message, Reason: t.Reason(),
-		Authors: list(t.Authors), Notes: list(t.Notes), Versions: list(t.Versions), Checks: list(t.Checks), Reviews: list(t.Reviews),
+		Authors: list(t.Authors), Harnesses: list(t.Harnesses()), Notes: list(t.Notes), Versions: list(t.Versions), Checks: list(t.Checks), Reviews: list(t.Reviews),
 		EndsInReport: t.Rules.Report, ReviewLevel: t.ReviewLevel(), Plan: t.Plan, Debate: list(t.Debate), Survey: t.Survey, Disputes: list(t.Disputes),
 		Defects: list(rig.Findings(standing, rig.Defect)), Opinions: list(rig.Findings(standing, rig.Opinion)), Parts: []rig.Summary{},
 		Conclusion: t.Conclusion, FollowUp: t.FollowUp, URL: t.URL, Seconds: t.Updated.Sub(t.Created).Round(time.Millisecond).Seconds(),
@@ -84,6 +85,7 @@ func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
 		usage, usageErr := d.store.Usage(id)
 		info.Parts, info.Tokens, errs[2] = append(info.Parts, child.Summary()), append(info.Tokens, usage...), cmp.Or(errs[2], err, usageErr)
 		if child.State != rig.Cancelled {
+			info.Survey.Steering = append(info.Survey.Steering, child.Survey.Steering...)
 			info.Survey.Files += child.Survey.Files
 			info.Survey.Added += child.Survey.Added
 			info.Survey.Removed += child.Survey.Removed
@@ -120,21 +122,46 @@ func (d *Daemon) diff(ctx context.Context, from api.Caller, id rig.TaskID) (api.
 		}
 		return whole, err
 	}
-	to := cmp.Or(task.Candidate, task.Work)
-	if task.Candidate == "" && task.LastOwner != "" {
+	if task.Candidate == "" {
+		return d.workSoFar(ctx, task)
+	}
+	return d.patch(ctx, task, task.Candidate)
+}
+
+func (d *Daemon) patch(ctx context.Context, task rig.Task, to string) (api.Patch, error) {
+	var diff bytes.Buffer
+	err := d.git().Diff(ctx, task.Base, to, &diff)
+	return api.Patch{Candidate: task.Candidate, Unsubmitted: to != task.Candidate, Diff: diff.Bytes()}, err
+}
+
+// edits is diff, with whatever an owner has changed since the candidate.
+func (d *Daemon) edits(ctx context.Context, from api.Caller, id rig.TaskID) (api.Patch, error) {
+	task, err := d.lookUp(id)
+	if err == nil && task.Stage() == rig.StageWrite && len(task.Children) == 0 {
+		return d.workSoFar(ctx, task)
+	}
+	return d.diff(ctx, from, id)
+}
+
+func (d *Daemon) workSoFar(ctx context.Context, task rig.Task) (_ api.Patch, err error) {
+	to := task.Work
+	if task.LastOwner != "" {
 		err = d.atDesk(task.LastOwner, func(k *desk, tree *repo.Worktree) (err error) {
-			if k.holds.Key == ownerKey(task, task.Base) {
+			if _, gone := os.Stat(tree.Dir()); gone == nil && k.holds.Key == ownerKey(task, task.Base) {
 				to, err = tree.Snapshot(ctx, task.Base)
 			}
 			return err
 		})
 	}
 	if err != nil || to == "" {
-		return api.Patch{}, cmp.Or(err, fmt.Errorf("%s is %s, and nothing has been written for it yet.", id, task.State))
+		return api.Patch{}, cmp.Or(err, fmt.Errorf("%s is %s, and nothing has been written for it yet.", task.ID, task.State))
 	}
-	var diff bytes.Buffer
-	err = d.git().Diff(ctx, task.Base, to, &diff)
-	return api.Patch{Candidate: task.Candidate, Diff: diff.Bytes()}, err
+	if task.Candidate != "" {
+		if changes, err := d.git().Stat(ctx, task.Candidate, to); to == task.Tree || err == nil && len(changes) == 0 {
+			to = task.Candidate
+		}
+	}
+	return d.patch(ctx, task, to)
 }
 
 // interdiff compares the last two candidates that were submitted.

@@ -61,6 +61,10 @@ func (d *Daemon) send(from api.Caller, p api.TellParams) (told api.Told, err err
 		if err := d.maySend(from.Seat, to); err != nil {
 			return told, err
 		}
+	} else if task := d.holdings()[to.Name]; task != 0 {
+		if err := d.move([]rig.Move{{Task: task, Event: rig.Heard{}}}); err != nil {
+			return told, err
+		}
 	}
 	told.ID, err = d.post(p.Key, m, "")
 	return told, err
@@ -78,6 +82,13 @@ func (d *Daemon) maySend(from string, to rig.Seat) error {
 	// A review is worth something only if the author cannot talk to the reviewer.
 	if task, a, open := d.assignment(to.Name); open && a.Kind == rig.KindReview && slices.Contains(task.Authors, from) {
 		return fmt.Errorf("%s is reviewing your work, and goes by the commit alone. End your turn.", to.Name)
+	}
+	if d.overspent.Day != "" {
+		return errors.New("The day's budget is spent, so seats cannot message each other. End your turn.")
+	}
+	// A task has a bound of its own, which a new brief does not renew.
+	if held := d.holdings(); cmp.Or(held[from], held[to.Name]) != 0 {
+		return d.applyLocked(cmp.Or(held[from], held[to.Name]), rig.Talked{}, nil)
 	}
 	count, err := d.store.Chatter(from, time.Now().Add(-chatterWindow))
 	if count >= maxSeatMessages {
@@ -113,6 +124,8 @@ func (d *Daemon) tell(ctx context.Context, from api.Caller, p api.TellParams) (a
 			told.Reason = status.Waiting
 		case status.State == rig.SeatNeedsInput:
 			told.Reason = fmt.Sprintf("it needs you (%s); see `rig attach %s`", status.Detail, told.Seat)
+		case status.State == rig.SeatExited && !status.Failed:
+			told.Reason = "the seat has exited, and is being restarted"
 		case status.State == rig.SeatExited:
 			told.Reason = "the seat has exited; `rig up` starts it again"
 		default:

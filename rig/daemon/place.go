@@ -31,6 +31,7 @@ type place struct {
 	landing  *repo.Repo
 	recipe   repo.Recipe
 	checkout fs.FS
+	file     string // the rig file, from the checkout
 }
 
 func (d *Daemon) mark(parts ...string) string {
@@ -48,6 +49,7 @@ func (d *Daemon) newPlace(env proc.Env) place {
 		repo:     repo.Open(location, jobs.With(proc.MarkVar, d.mark(markJob))),
 		landing:  repo.Open(location, jobs.With(proc.MarkVar, d.mark(markLanding))),
 		checkout: os.DirFS(d.config.Checkout),
+		file:     strings.TrimPrefix(d.config.File, d.config.Checkout+"/"),
 		recipe:   repo.Recipe{Copy: spec.Copy, Setup: spec.Setup, Timeout: spec.CheckTimeout},
 	}
 }

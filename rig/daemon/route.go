@@ -19,6 +19,7 @@ func (d *Daemon) route() {
 	api.Handle(s, api.Tasks, d.list)
 	api.Handle(s, api.Show, d.show)
 	api.Handle(s, api.Diff, d.diff)
+	api.Handle(s, api.Edits, d.edits)
 	api.Handle(s, api.Interdiff, d.interdiff)
 	api.Handle(s, api.Scrollback, d.scrollback)
 	api.Handle(s, api.Inbox, d.inbox)
@@ -36,6 +37,8 @@ func (d *Daemon) route() {
 	api.HandleStream(s, api.Land, d.land)
 	api.Handle(s, api.Revise, d.revise)
 	api.Handle(s, api.Answer, d.answer)
+	api.Handle(s, api.Allow, d.allow)
+	api.Handle(s, api.Allowed, d.listAllowed)
 	api.Handle(s, api.Retry, d.retry)
 	api.Handle(s, api.Cancel, d.cancel)
 	api.Handle(s, api.GC, d.gc)
@@ -51,6 +54,7 @@ func (d *Daemon) route() {
 	api.Handle(s, api.Next, d.next)
 	api.Handle(s, api.Took, d.took)
 	api.Handle(s, api.Hook, d.hook)
+	api.Handle(s, api.WaitingHook, d.hook)
 	api.Handle(s, api.ToolsListed, d.toolsListed)
 }
 

@@ -63,7 +63,7 @@ func (d *Daemon) restart(_ context.Context, _ api.Caller, seat string) (api.Seat
 		return api.SeatInfo{}, err
 	}
 	d.mu.Lock()
-	m.Start(m.life, d.opener()(m.spec.Name))
+	m.Start(m.life, d.opener()(m.spec.Name), false)
 	d.mu.Unlock()
 	d.note("restarted", m.spec.Name, "by the user")
 	return d.seatInfo(m.spec.Name)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -87,18 +88,23 @@ func (d *Daemon) seatConfig(seat rig.Seat) (seats.Config, error) {
 		launch.Allow = append(launch.Allow, words)
 	}
 	launch.Allowed = func(line string) bool { return spec.Allowed(line, launch.Allow) }
-	// The role text is left out: a new teammate is no reason to cut a turn short.
+	launch.Unwrapped = spec.Unwrapped
+	// The role text and the fallback are left out: a new teammate is no reason to cut a turn short.
+	seat.Fallback = nil
 	settings, _ := json.Marshal([]any{seat, seat.Env, launch.Checks})
 	return seats.Config{
 		Adapter: adapter, Launch: launch, Server: d.place.tmux, Session: d.sessionName(seat.Name),
-		Mark: d.mark(markSeat, seat.Name), Print: api.Digest(string(settings)),
+		Mark: d.mark(markSeat, seat.Name), Print: api.Digest(string(settings)), Fallback: d.covers[seat.Name].For != "",
 	}, err
 }
 
 // seatTeam gives each seat of the spec its member, under the lock. It starts nothing,
 // and returns the names of those whose harness is out of date.
 func (d *Daemon) seatTeam() (stale []string, _ error) {
-	for _, seat := range d.config.Spec.Seats {
+	if err := d.cast(); err != nil {
+		return nil, err
+	}
+	for _, seat := range d.spec.Seats {
 		config, err := d.seatConfig(seat)
 		if err != nil {
 			return nil, err
@@ -153,22 +159,34 @@ func dismiss(members []*member) {
 func (d *Daemon) seatInfos() ([]api.SeatInfo, error) {
 	held := d.holdings()
 	unsent, err := d.store.UnsentBySeat()
-	infos := make([]api.SeatInfo, len(d.config.Spec.Seats))
-	for i, seat := range d.config.Spec.Seats {
-		infos[i] = api.SeatInfo{
+	spent, spentErr := d.store.UsageSince("")
+	infos, errs := make([]api.SeatInfo, len(d.spec.Seats)), []error{err, spentErr}
+	for i, seat := range d.spec.Seats {
+		info, own := &infos[i], func(usage []rig.Usage) rig.Spending {
+			return rig.Spent(slices.DeleteFunc(slices.Clone(usage), func(u rig.Usage) bool { return u.Seat != seat.Name }))
+		}
+		*info = api.SeatInfo{
 			Seat: seat.Name, Role: seat.Role, Harness: seat.Harness, Model: seat.Model, State: rig.SeatExited,
 			Detail: "the rig is down", Task: held[seat.Name], Mail: unsent[seat.Name], Dir: d.worktreeDir(seat.Name),
+			Spending: own(spent), FallbackFor: d.covers[seat.Name].For, ResetsAt: d.covers[seat.Name].Until,
+		}
+		if info.Task != 0 && info.Tokens > 0 {
+			usage, err := d.store.Usage(info.Task)
+			info.OnTask, errs = own(usage), append(errs, err)
 		}
 		if m, ok := d.team[seat.Name]; ok {
-			status, info := m.Status(), &infos[i]
+			status := m.Status()
 			info.State, info.Since, info.Detail, info.Waiting = status.State, status.Since, status.Detail, status.Waiting
 			info.Session = cmp.Or(status.Pane.Session, d.sessionName(seat.Name))
+			if info.Account = status.Account; status.State == rig.SeatLimited {
+				info.ResetsAt = status.Limit.Until
+			}
 			if status.State != rig.SeatExited {
-				info.PID = status.Pane.PID
+				info.PID, info.Began = status.Pane.PID, seats.Began(status.Resumed)
 			}
 		}
 	}
-	return infos, err
+	return infos, errors.Join(errs...)
 }
 
 func settled(infos []api.SeatInfo) bool {

@@ -100,9 +100,21 @@ func (d *Daemon) mayCall(name, tool string) error {
 }
 
 func (d *Daemon) call(ctx context.Context, from api.Caller, p api.CallParams) (api.CallResult, error) {
+	// A seat that waits for a tool, as for `check`, is not stalled.
+	count := func(n int) {
+		if d.calling[from.Seat] += n; d.team[from.Seat] != nil {
+			d.team[from.Seat].Touch()
+		}
+	}
 	d.mu.Lock()
+	count(1)
 	err := d.mayCall(from.Seat, p.Tool)
 	d.mu.Unlock()
+	defer func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		count(-1)
+	}()
 	switch {
 	case err != nil:
 		return api.CallResult{}, err

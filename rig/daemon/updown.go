@@ -9,22 +9,30 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/repo"
 	"rig/rig/spec"
+	"rig/tmux"
 )
 
 func (d *Daemon) up(ctx context.Context, _ api.Caller, p api.UpParams, send func([]api.SeatInfo) error) error {
-	if err := d.raise(p); err != nil {
+	started, err := d.raise(p)
+	if err != nil {
 		return err
 	}
 	var shown []api.SeatInfo
 	for done := false; !done; {
 		err := d.await(ctx, func() (bool, error) {
 			infos, err := d.seatInfos()
+			for i, info := range infos {
+				if !started[info.Seat] {
+					infos[i].Began = "running"
+				}
+			}
 			done = !p.Settle || settled(infos)
 			news := done || !slices.Equal(infos, shown)
 			shown = infos
@@ -41,17 +49,17 @@ func (d *Daemon) up(ctx context.Context, _ api.Caller, p api.UpParams, send func
 }
 
 // raise applies a rig file, and sets every seat that is not running well on its way.
-func (d *Daemon) raise(p api.UpParams) error {
+func (d *Daemon) raise(p api.UpParams) (started map[string]bool, err error) {
 	d.upDown.Lock()
 	defer d.upDown.Unlock()
 	if d.life.Err() != nil {
-		return errors.New("The rig was being stopped. Run `rig up` again.")
+		return nil, errors.New("The rig was being stopped. Run `rig up` again.")
 	}
 	for i, seat := range p.Spec.Seats {
 		p.Spec.Seats[i].Env = p.SeatEnv[seat.Name]
 	}
 	if err := errors.Join(d.linkSelf(), d.home.WriteCard(api.Card{Name: p.Spec.Name, Checkout: p.Checkout, File: p.File})); err != nil {
-		return err
+		return nil, err
 	}
 	d.keep(p.Env)
 
@@ -59,12 +67,15 @@ func (d *Daemon) raise(p api.UpParams) error {
 	d.mu.Lock()
 	var left []*member
 	for name, m := range d.team {
-		if now, ok := p.Spec.Seat(name); !ok || now.Harness != m.spec.Harness {
+		was, _ := d.config.Spec.Seat(name)
+		if now, ok := p.Spec.Seat(name); !ok || now.Harness != was.Harness {
 			left = append(left, m)
 		}
 	}
+	server, team := d.place.tmux, maps.Clone(d.team)
 	d.mu.Unlock()
 	dismiss(left)
+	gone := lost(d.life, server, team)
 
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -74,7 +85,7 @@ func (d *Daemon) raise(p api.UpParams) error {
 		next.Tmux, _, _ = strings.Cut(p.Env.Get("TMUX"), ",")
 	}
 	if err := d.store.SaveConfig(next); err != nil {
-		return err
+		return nil, err
 	}
 	d.config = next
 	d.place = d.newPlace(p.Env)
@@ -87,24 +98,51 @@ func (d *Daemon) raise(p api.UpParams) error {
 			}
 		}
 	}
+	held := d.holdings()
+	for name, c := range d.covers {
+		m, runs := d.team[name]
+		if slices.Contains(p.Fresh, name) || c.over() && held[name] == 0 && (!runs || m.Status().State != rig.SeatWorking) {
+			if err := d.store.SaveSeat(name, coverPart, cover{}); err != nil {
+				return nil, err
+			}
+		}
+	}
 	stale, err := d.seatTeam()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if !before.Up || len(stale) > 0 {
 		for _, note := range p.Notes {
 			d.note("up", "", note)
 		}
 	}
-	prepare := d.opener()
+	prepare, started := d.opener(), map[string]bool{}
 	for name, m := range d.team {
-		status := m.Status()
-		if slices.Contains(stale, name) || status.State == rig.SeatExited || status.State == rig.SeatAuthRequired || status.Deaf {
-			m.Start(m.life, prepare(name))
+		status, fresh := m.Status(), slices.Contains(p.Fresh, name)
+		if fresh || gone[name] || slices.Contains(stale, name) || status.State == rig.SeatExited || status.State == rig.SeatAuthRequired || status.Deaf {
+			m.Start(m.life, prepare(name), fresh)
+			started[name] = true
 		}
 	}
 	d.poke()
-	return nil
+	return started, nil
+}
+
+// lost finds the seats whose panes have gone, though their harnesses may take a moment to notice.
+func lost(ctx context.Context, server tmux.Server, team map[string]*member) map[string]bool {
+	running := map[string]tmux.Pane{}
+	for name, m := range team {
+		if status := m.Status(); status.State != rig.SeatStarting {
+			running[name] = status.Pane
+		}
+	}
+	gone := map[string]bool{}
+	alive := sync.OnceValue(func() func(tmux.Pane) bool { return server.Alive(ctx) })
+	for name, pane := range running {
+		// One that has moved on to another pane meanwhile is not lost.
+		gone[name] = !alive()(pane) && team[name].Status().Pane.PID == pane.PID && team[name].Status().State != rig.SeatStarting
+	}
+	return gone
 }
 
 // recover takes over from a daemon that did not stop in order. Unless it crashed just
@@ -117,8 +155,8 @@ func (d *Daemon) recover(crashed bool) error {
 		return err
 	}
 	for _, item := range filed {
-		if strings.HasPrefix(item.Source, fromSeat) {
-			d.needs[item.Seat] = item.Key
+		if strings.HasPrefix(item.Source, fromSeat) || item.Source == fromBudget {
+			d.needs[item.Source] = item.Key
 		}
 	}
 	if !d.config.Up {
@@ -166,7 +204,7 @@ func (d *Daemon) rereadEnv() {
 func (d *Daemon) markDown() error {
 	clear(d.team)
 	d.config.Up = false
-	return errors.Join(d.store.SaveConfig(d.config), d.fileSeats())
+	return errors.Join(d.store.SaveConfig(d.config), d.fileNeeds())
 }
 
 func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stopped, error) {

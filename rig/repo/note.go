@@ -27,6 +27,7 @@ type Record struct {
 	Reviewed  string             `json:"reviewed"` // the commit that the reviewers saw, which differs after a clean rebase
 	Level     int                `json:"level"`
 	Authors   []string           `json:"authors"`
+	Harnesses []string           `json:"harnesses,omitempty"` // that wrote it
 	Checks    []RecordedCheck    `json:"checks"`
 	Approvals []RecordedApproval `json:"approvals"`
 	Forced    bool               `json:"forced"`

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
+	"slices"
 	"strings"
 )
 
@@ -23,6 +25,19 @@ func IsInstruction(path string) bool {
 		}
 	}
 	return false
+}
+
+// Steering returns a test for the files that configure rig, a harness or git's hooks. rigFile is the one in use.
+func (r *Repo) Steering(ctx context.Context, rigFile string) func(file string) bool {
+	roots := append([]string{rigFile, "rig.yaml", "rig.yml", ".rig", ".husky", ".githooks"}, hookLists...)
+	if hooks, _ := porcelain(r.env, r.loc.Top).line(ctx, "config", "--default=", "core.hooksPath"); hooks != "" {
+		roots = append(roots, strings.TrimPrefix(path.Clean(hooks), r.loc.Top+"/"))
+	}
+	return func(file string) bool {
+		return IsInstruction(file) || slices.ContainsFunc(roots, func(root string) bool {
+			return strings.HasPrefix(strings.ToLower(file+"/"), strings.ToLower(root+"/"))
+		})
+	}
 }
 
 // ResetForReview resets the worktree to candidate and prepares it, then puts the instruction

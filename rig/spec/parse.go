@@ -21,7 +21,7 @@ const (
 )
 
 func topKeys() []string {
-	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout notify bench")
+	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout stall_timeout notify bench budget")
 }
 
 // parser collects problems instead of stopping at one, so that a file is fixed in one go.
@@ -88,6 +88,8 @@ func (p *parser) spec(root *yaml.Node) rig.Spec {
 		CheckJobs:     p.number(f["check_jobs"], maxCheckJobs),
 		CheckTimeout:  p.duration(f["check_timeout"]),
 		CommitTimeout: p.duration(f["commit_timeout"]),
+		StallTimeout:  p.duration(f["stall_timeout"]),
+		Budget:        p.budget(f["budget"]),
 		Bench:         p.text(f["bench"], checkShell),
 		Notify:        p.text(f["notify"], checkShell),
 	}
@@ -100,6 +102,7 @@ func withDefaults(s rig.Spec, folder string) rig.Spec {
 	s.CheckJobs = cmp.Or(s.CheckJobs, 1)
 	s.CheckTimeout = cmp.Or(s.CheckTimeout, 30*time.Minute)
 	s.CommitTimeout = cmp.Or(s.CommitTimeout, 2*time.Minute)
+	s.StallTimeout = cmp.Or(s.StallTimeout, 20*time.Minute)
 	for i, seat := range s.Seats {
 		access := rig.AccessWrite
 		if seat.Role == rig.RoleLead || seat.Role == rig.RolePlanner {

@@ -36,6 +36,7 @@ func equal[T any](t interface{ Errorf(string, ...any) }, what string, got, want 
 func pairSpec() rig.Spec {
 	return rig.Spec{
 		Name: "shop", Land: rig.LandAsk, Rounds: 3, CheckJobs: 1, CheckTimeout: 30 * time.Minute, CommitTimeout: 2 * time.Minute,
+		StallTimeout: 20 * time.Minute,
 		Seats: []rig.Seat{
 			{Name: "owner", Group: "owner", Role: rig.RoleOwner, Harness: rig.HarnessCodex, Access: rig.AccessWrite},
 			{Name: "checker", Group: "checker", Role: rig.RoleChecker, Harness: rig.HarnessClaude, Access: rig.AccessWrite},
@@ -63,6 +64,22 @@ func TestAsPeopleSaveIt(t *testing.T) {
 		"merge":    "seats:\n  owner: &a {harness: codex, count: 1, model: }\n  checker: {<<: [*a], Harness: claude}\n",
 	} {
 		equal(t, name, parse(t, text), pairSpec())
+	}
+}
+
+func TestBudgetAndFallback(t *testing.T) {
+	for text, want := range map[string]rig.Spending{
+		"500000": {Tokens: 500_000}, "1_000": {Tokens: 1000}, "1.1K": {Tokens: 1100}, "2M tokens": {Tokens: 2e6},
+		"$5": {Cost: 5}, "2.50 USD": {Cost: 2.5}, "[$.5, 3m]": {Tokens: 3e6, Cost: 0.5},
+	} {
+		equal(t, text, parse(t, pair+"Budget: {Day: "+text+"}").Budget, rig.Budget{Day: want})
+	}
+	for text, want := range map[string]rig.Fallback{
+		"Codex":          {Harness: rig.HarnessCodex},
+		"{billing: API}": {Harness: rig.HarnessClaude, Billing: rig.BillAPI},
+		"{harness: codex, model: m, effort: Low, args: -x}": {Harness: rig.HarnessCodex, Model: "m", Effort: "low", Args: []string{"-x"}},
+	} {
+		equal(t, text, *parse(t, pair+"  lead: {harness: claude, model: opus, fallback: "+text+"}").Seats[2].Fallback, want)
 	}
 }
 
@@ -128,6 +145,17 @@ func TestErrors(t *testing.T) {
 		{pair + "check_jobs: 0\n", 4, "from 1 to"},
 		{pair + "check_timeout: 30\n", 4, "like 90s"},
 		{pair + "commit_timeout: -1s\n", 4, "positive"},
+		{pair + "budget: 5\n", 4, "budget: {task: 2M"},
+		{pair + "budget: {week: 5}\n", 4, "task, day"},
+		{pair + "budget: {task: 2.5}\n", 4, "dollars like $5"},
+		{pair + "budget: {task: '1,000'}\n", 4, "without commas"},
+		{pair + "budget: {task: [1,500]}\n", 4, "without commas"},
+		{pair + "budget: {day: $5k}\n", 4, "not an amount"},
+		{pair + "budget: {day: -$5}\n", 4, "not an amount"},
+		{pair + "  lead: {harness: claude, fallback: claude}\n", 4, "the same limit"},
+		{pair + "  lead: {harness: claude, fallback: script}\n", 4, "claude, codex"},
+		{pair + "  lead: {harness: codex, fallback: {harness: claude, network: true}}\n", 4, "does nothing"},
+		{pair + "  lead: {harness: script, command: x, fallback: codex}\n", 4, "does nothing"},
 		{pair + "branch: -f\n", 4, "option"},
 		{pair + "copy: [a/../../b]\n", 4, "not inside"},
 		{pair + "copy: /etc/x\n", 4, "not inside"},
@@ -161,7 +189,6 @@ func TestErrors(t *testing.T) {
 		{seat("harness: terminal\n    access: full"), 7, "does nothing for a terminal seat"},
 		{seat("harness: codex\n    effort: very high"), 7, "single word"},
 		{seat("harness: codex\n    network: ture"), 7, `did you mean "true"?`},
-		{claude("fallback: codex"), 7, `unknown key "fallback"`},
 		{claude("checks: [a]"), 7, "top level"},
 		{claude("command: x"), 7, "does nothing for a claude seat"},
 		{claude("network: true"), 7, "does nothing"},

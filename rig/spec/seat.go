@@ -17,7 +17,7 @@ const (
 )
 
 func seatKeys() []string {
-	return strings.Fields("harness role count model effort command args env allow network access")
+	return strings.Fields("harness role count model effort command args env allow network access billing fallback")
 }
 
 func roles() []string {
@@ -36,7 +36,7 @@ func idleKeys(h rig.Harness) []string {
 	case rig.HarnessCodex:
 		return []string{"command"}
 	case rig.HarnessTerminal, rig.HarnessScript:
-		return []string{"model", "effort", "allow", "network", "access"}
+		return []string{"model", "effort", "allow", "network", "access", "billing", "fallback"}
 	}
 	return nil
 }
@@ -109,25 +109,22 @@ func (p *parser) seat(g field, f map[string]field) rig.Seat {
 	if missing(f["harness"]) {
 		p.fail(g.line, `seat %.60q has no harness; add "harness:" with one of: %s`, g.key, strings.Join(harnesses(), ", "))
 	}
-	for _, key := range idleKeys(harness) {
-		if f[key].set() {
-			p.fail(f[key].line, "%s does nothing for a %s seat; remove it", key, harness)
-			delete(f, key)
-		}
-	}
+	own := p.engine(harness, f)
 	seat := rig.Seat{
-		Name:    g.key,
-		Group:   g.key,
-		Role:    p.role(g, f["role"]),
-		Harness: harness,
-		Model:   p.text(f["model"], checkNotOption),
-		Effort:  p.effort(harness, f["effort"]),
-		Command: p.text(f["command"], anything),
-		Args:    p.args(f["args"]),
-		Env:     p.env(f["env"]),
-		Allow:   p.list(f["allow"], checkAllow),
-		Network: p.boolean(f["network"]),
-		Access:  choice[rig.Access](p, f["access"], []string{string(rig.AccessRead), string(rig.AccessWrite), string(rig.AccessFull)}),
+		Name:     g.key,
+		Group:    g.key,
+		Role:     p.role(g, f["role"]),
+		Harness:  harness,
+		Model:    own.Model,
+		Effort:   own.Effort,
+		Args:     own.Args,
+		Network:  own.Network,
+		Billing:  own.Billing,
+		Fallback: p.fallback(f["fallback"], own),
+		Command:  p.text(f["command"], anything),
+		Env:      p.env(f["env"]),
+		Allow:    p.list(f["allow"], checkAllow),
+		Access:   choice[rig.Access](p, f["access"], []string{string(rig.AccessRead), string(rig.AccessWrite), string(rig.AccessFull)}),
 	}
 	if seat.Role == rig.RoleOwner && seat.Access == rig.AccessRead {
 		p.fail(f["access"].line, "an owner has to edit files; use access: write")
@@ -141,6 +138,46 @@ func (p *parser) seat(g field, f map[string]field) rig.Seat {
 	}
 	return seat
 }
+
+// engine reads the keys that a seat and its fallback each have for themselves, and drops those that the harness would ignore.
+func (p *parser) engine(harness rig.Harness, f map[string]field) rig.Fallback {
+	for _, key := range idleKeys(harness) {
+		if f[key].set() {
+			p.fail(f[key].line, "%s does nothing for a %s seat; remove it", key, harness)
+			delete(f, key)
+		}
+	}
+	return rig.Fallback{
+		Harness: harness,
+		Model:   p.text(f["model"], checkNotOption),
+		Effort:  p.effort(harness, f["effort"]),
+		Args:    p.args(f["args"]),
+		Network: p.boolean(f["network"]),
+		Billing: choice[rig.Billing](p, f["billing"], []string{string(rig.BillPlan), string(rig.BillAPI)}),
+	}
+}
+
+// fallback reads a harness's name, or a harness with settings of its own.
+func (p *parser) fallback(f field, own rig.Fallback) *rig.Fallback {
+	if !f.set() {
+		return nil
+	}
+	fields := map[string]field{"harness": f}
+	if f.value.Kind == yaml.MappingNode {
+		fields = p.fields(f.value, strings.Fields("harness model effort args network billing"), noHint)
+	}
+	harness := own.Harness
+	if fields["harness"].set() {
+		harness = choice[rig.Harness](p, fields["harness"], []string{string(rig.HarnessClaude), string(rig.HarnessCodex)})
+	}
+	other := p.engine(harness, fields)
+	if harness != "" && harness == own.Harness && other.Model == own.Model && other.Billing == own.Billing && slices.Equal(other.Args, own.Args) {
+		p.fail(f.line, "fallback: it would be at the same limit as the seat itself; give it another harness, model or billing")
+	}
+	return &other
+}
+
+func noHint(string) string { return "" }
 
 // missing reports whether a required key has yet to be complained about.
 func missing(f field) bool { return !f.set() && !f.mistyped() }

@@ -34,11 +34,15 @@ func Allowed(line string, prefixes [][]string) bool {
 			return len(prefix) > 0 && len(prefix) <= len(words) && slices.Equal(prefix, words[:len(prefix)])
 		})
 	}
-	words := simpleCommand(line)
-	if matches(words) {
-		return true
+	return matches(simpleCommand(line)) || matches(simpleCommand(Unwrapped(line)))
+}
+
+// Unwrapped is what a line such as `/bin/bash -lc '...'` has its shell run. Any other line is left as it is.
+func Unwrapped(line string) string {
+	if words := simpleCommand(line); len(words) == 3 && isSystemShell(words[0]) && among(words[1], "-c -lc") {
+		return words[2]
 	}
-	return len(words) == 3 && isSystemShell(words[0]) && among(words[1], "-c -lc") && matches(simpleCommand(words[2]))
+	return line
 }
 
 // isSystemShell leaves out a "./bash" that a seat could have written itself.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"time"
 
 	"rig/rig"
 )
@@ -12,9 +13,19 @@ func (s *Store) AddUsage(u rig.Usage) error {
 	if err != nil {
 		return err
 	}
-	return s.exec(`INSERT INTO usage VALUES (?, ?, ?, ?, ?) ON CONFLICT (task, seat) DO UPDATE
-		SET input = input + excluded.input, cached = cached + excluded.cached, output = output + excluded.output`,
-		task, u.Seat, u.Input, u.Cached, u.Output)
+	const add = ` VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+		SET input = input + excluded.input, cached = cached + excluded.cached, output = output + excluded.output, cost = cost + excluded.cost`
+	return errors.Join(
+		s.exec("INSERT INTO usage"+add, task, u.Seat, u.Input, u.Cached, u.Output, u.Cost),
+		s.exec("INSERT INTO daily_usage"+add, Day(time.Now()), u.Seat, u.Input, u.Cached, u.Output, u.Cost))
+}
+
+// Day names the day, by the machine's own clock, that tokens are counted under.
+func Day(t time.Time) string { return t.Local().Format(time.DateOnly) }
+
+// UsageSince returns what each seat has spent from the start of a day on; "" is before all days.
+func (s *Store) UsageSince(day string) ([]rig.Usage, error) {
+	return list(s, usageColumns, "SELECT seat, sum(input), sum(cached), sum(output), sum(cost) FROM daily_usage WHERE day >= ? GROUP BY seat", day)
 }
 
 // SaveSeatWithUsage is AddUsage and SaveSeat in one transaction. The record says
@@ -30,10 +41,10 @@ func (s *Store) SaveSeatWithUsage(u rig.Usage, part string, record any) error {
 func (s *Store) spendingOn(seat string) (rig.TaskID, error) {
 	task, err := one[rig.TaskID](s, `SELECT iif(EXISTS (
 			SELECT 1 FROM messages NOT INDEXED WHERE id > brief.id AND seat = ?1 AND `+handed+` AND created >= (
-				SELECT min(time) FROM log WHERE task > 0 AND task = brief.task AND time >= brief.created AND kind IN (?2, ?3, ?4))
+				SELECT min(time) FROM log WHERE task > 0 AND task = brief.task AND time >= brief.created AND kind IN (?2, ?3, ?4, ?5))
 		), 0, brief.task) FROM (
 			SELECT id, task, created FROM messages NOT INDEXED WHERE seat = ?1 AND task > 0 AND `+handed+` ORDER BY id DESC LIMIT 1
-		) AS brief`, seat, rig.Ready, rig.Landed, rig.Cancelled)
+		) AS brief`, seat, rig.Ready, rig.Landed, rig.Done, rig.Cancelled)
 	if errors.Is(err, ErrNotFound) {
 		return 0, nil
 	}
@@ -42,7 +53,7 @@ func (s *Store) spendingOn(seat string) (rig.TaskID, error) {
 
 // Usage returns what each seat has spent on a task, in order of seat.
 func (s *Store) Usage(task rig.TaskID) ([]rig.Usage, error) {
-	return list(s, usageColumns, "SELECT seat, input, cached, output FROM usage WHERE task = ? ORDER BY seat", task)
+	return list(s, usageColumns, "SELECT seat, input, cached, output, cost FROM usage WHERE task = ? ORDER BY seat", task)
 }
 
 // AllUsage is Usage for every task that has any, task 0 included.
@@ -52,7 +63,7 @@ func (s *Store) AllUsage() (map[rig.TaskID][]rig.Usage, error) {
 		usage rig.Usage
 	}
 	rows, err := list(s, func(r *row) []any { return append(usageColumns(&r.usage), &r.task) },
-		"SELECT seat, input, cached, output, task FROM usage ORDER BY task, seat")
+		"SELECT seat, input, cached, output, cost, task FROM usage ORDER BY task, seat")
 	all := map[rig.TaskID][]rig.Usage{}
 	for _, r := range rows {
 		all[r.task] = append(all[r.task], r.usage)
@@ -60,4 +71,4 @@ func (s *Store) AllUsage() (map[rig.TaskID][]rig.Usage, error) {
 	return all, err
 }
 
-func usageColumns(u *rig.Usage) []any { return []any{&u.Seat, &u.Input, &u.Cached, &u.Output} }
+func usageColumns(u *rig.Usage) []any { return []any{&u.Seat, &u.Input, &u.Cached, &u.Output, &u.Cost} }

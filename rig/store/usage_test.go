@@ -40,7 +40,7 @@ func TestUsageGoesToTheTaskOfTheLastBrief(t *testing.T) {
 
 	all, err := s.AllUsage()
 	must(t, err)
-	if got, want := fmt.Sprint(all[0], all[1], len(all)), "[{owner 33 22 11}] [{checker 3 2 1} {owner 333 222 111}] 2"; got != want {
+	if got, want := fmt.Sprint(all[0], all[1], len(all)), "[{owner 33 22 11 0}] [{checker 3 2 1 0} {owner 333 222 111 0}] 2"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if used, err := s.Usage(1); len(used) != 2 || used[1].Total() != 444 {

@@ -141,6 +141,10 @@ func (openai) writeFile(r Request, path, content string) call {
 	return reach(r, call{name: "apply_patch", input: patch.String(), freeform: true})
 }
 
+func (openai) ask(_ Request, question string, options []string) call {
+	return call{name: "request_user_input_async", input: encode(object{"questions": []object{{"title": question, "options": options}}})}
+}
+
 func (openai) tool(r Request, name string, args any) call {
 	return reach(r, call{namespace: mcpPrefix, name: name, input: encode(args)})
 }

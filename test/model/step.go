@@ -54,6 +54,11 @@ func Tool(name string, args any) Step {
 	return Step{action: func(d dialect, r Request) call { return d.tool(r, name, args) }}
 }
 
+// Ask puts a question to the user with the harness's own tool. Claude Code waits for the answer, and Codex does not.
+func Ask(question string, options ...string) Step {
+	return Step{action: func(d dialect, r Request) call { return d.ask(r, question, options) }}
+}
+
 // Fail answers with an HTTP error, and asks not to be tried again.
 func Fail(status int) Step { return Step{failure: &failure{status: status}} }
 

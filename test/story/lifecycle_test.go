@@ -68,7 +68,7 @@ func TestUpAgainAppliesChangesAndLeavesOtherSeatsRunning(t *testing.T) {
 	}
 	u.Up("seats:\n" + seat("same", "a") + seat("changed", "old") + seat("removed", "a") + seat("died", "a"))
 	same, removed := u.Seat("same"), u.Seat("removed")
-	must(t, syscall.Kill(u.Seat("died").PID, syscall.SIGKILL))
+	u.Tmux("kill-session", "-t", u.Pane("died"))
 	equal(t, "seat in the inbox", u.AwaitItem(rig.NeedRestart).Seat, "died")
 	equal(t, "answer", u.Rig("send", "died", "kept"), "queued for died: the seat has exited; `rig up` starts it again")
 

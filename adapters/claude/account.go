@@ -1,0 +1,85 @@
+package claude
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"rig/adapters"
+	"rig/proc"
+	"rig/rig"
+)
+
+const (
+	loginAdvice  = "Claude Code is not logged in. Run `claude auth login`, then `rig up`."
+	probeTimeout = 15 * time.Second
+	keyVar       = "ANTHROPIC_API_KEY"
+	planVar      = "CLAUDE_CODE_OAUTH_TOKEN"
+)
+
+// login is what `claude auth status` prints, less all that names the user.
+type login struct {
+	LoggedIn  bool   `json:"loggedIn"`
+	Method    string `json:"authMethod"`
+	Provider  string `json:"apiProvider"`
+	KeySource string `json:"apiKeySource"`
+	Plan      string `json:"subscriptionType"`
+}
+
+func (s *session) askLogin(ctx context.Context, env proc.Env) login {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	out, _ := proc.Command(ctx, env, s.launch.Dir, "claude", "auth", "status").Output() // it exits 1 when logged out
+	l := login{LoggedIn: true}                                                          // without a clear no, the first turn will tell
+	_ = json.Unmarshal(out, &l)
+	return l
+}
+
+func (l login) account(env proc.Env) rig.Account {
+	switch {
+	case !l.LoggedIn || l.Method == "":
+		return rig.Account{}
+	case l.Method == "claude.ai", l.Method == "oauth_token" && env.Get("ANTHROPIC_AUTH_TOKEN") == "":
+		return rig.Account{Billing: rig.BillPlan, Detail: l.Plan}
+	case l.Method == "third_party":
+		return rig.Account{Billing: rig.BillAPI, Detail: l.Provider}
+	}
+	return rig.Account{Billing: rig.BillAPI, Detail: cmp.Or(l.KeySource, l.Method)}
+}
+
+// billed leaves an exported API key out of the environment where the seat is to run on the user's plan.
+// Claude Code would prefer the key, and a key exported for other work must not move a night's work to metered billing.
+func (s *session) billed(ctx context.Context) proc.Env {
+	env, seat := s.launch.Env, s.launch.Seat
+	plain := env.Without(keyVar)
+	switch {
+	case seat.Billing == rig.BillPlan:
+		return plain
+	case seat.Billing == rig.BillAPI, env.Get(keyVar) == "", proc.Env(seat.Env).Get(keyVar) != "":
+	case !s.launch.Probe && s.launch.Account.Billing == rig.BillPlan,
+		s.launch.Probe && mayHavePlan(env) && s.askLogin(ctx, plain).account(plain).Billing == rig.BillPlan:
+		return plain
+	}
+	return env
+}
+
+// mayHavePlan saves a user who has only a key the wait for a second look. macOS keeps the login in its keychain.
+func mayHavePlan(env proc.Env) bool {
+	_, err := os.Stat(filepath.Join(configDir(env), ".credentials.json"))
+	return err == nil || env.Get(planVar) != "" || runtime.GOOS == "darwin"
+}
+
+func (s *session) probeLogin(ctx context.Context, env proc.Env) {
+	l := s.askLogin(ctx, env)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.probed = true; !l.LoggedIn {
+		s.emit(adapters.AuthRequired, loginAdvice)
+	}
+	s.host.Account(l.account(env))
+	s.report()
+}

@@ -1,0 +1,173 @@
+package claude
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"rig/adapters"
+	"rig/rig"
+)
+
+// dialogTime is how long after its hook a dialog may take to show. One that does not was settled some other way.
+const dialogTime = 5 * time.Second
+
+// dialog is a PermissionRequest hook that waits, beside the dialog in the pane, for whichever is answered first.
+type dialog struct {
+	adapters.Prompt
+	call   hookCall
+	output chan string // what the hook is to print; "" leaves it to the pane
+}
+
+// toolInput is the arguments of the tools that rig describes.
+type toolInput struct {
+	Command   string `json:"command"`
+	Path      string `json:"file_path"`
+	URL       string `json:"url"`
+	Questions []struct {
+		Question string `json:"question"`
+		Options  []struct {
+			Label       string `json:"label"`
+			Description string `json:"description"`
+		} `json:"options"`
+	} `json:"questions"`
+}
+
+func (h hookCall) input() (input toolInput) {
+	_ = json.Unmarshal(h.ToolInput, &input) // other servers' tools use these names for other types
+	return input
+}
+
+func (s *session) promptOf(id string, h hookCall) adapters.Prompt {
+	switch input := h.input(); h.Tool {
+	case "Bash":
+		return s.launch.RunPermission(id, input.Command, h.Dir)
+	case "AskUserQuestion":
+		var questions []adapters.Question
+		for _, q := range input.Questions {
+			question := adapters.Question{Text: q.Question}
+			for _, option := range q.Options {
+				question.Options = append(question.Options, strings.TrimSuffix(option.Label+": "+option.Description, ": "))
+			}
+			questions = append(questions, question)
+		}
+		return adapters.Questions(id, questions)
+	}
+	return adapters.Permission(id, "use "+h.Tool+":\n"+string(h.ToolInput))
+}
+
+// awaitAnswer holds a PermissionRequest hook until its dialog is settled.
+func (s *session) awaitAnswer(ctx context.Context, id string, h hookCall) (string, error) {
+	d := &dialog{s.promptOf(id, h), h, make(chan string, 1)}
+	own := func(other *dialog) bool { return other == d }
+	s.locked(func() {
+		s.dialogs, s.question = append(s.dialogs, d), h.action()
+		s.emit(adapters.InputRequired, s.question)
+	})
+	defer s.locked(func() { s.closeDialogs(own) })
+	unshown := time.After(dialogTime)
+	for {
+		select {
+		case output := <-d.output:
+			return output, nil
+		case <-unshown:
+			s.locked(func() {
+				if s.status.Status != statusWaiting {
+					s.closeDialogs(own)
+				}
+			})
+		case <-ctx.Done():
+			return "", ctx.Err()
+		}
+	}
+}
+
+// locked makes a change to a session that is up to date, and reports the result.
+func (s *session) locked(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.readStatus()
+	change()
+	s.report()
+}
+
+// closeDialogs lets go of hooks whose dialogs are over. Claude Code would leave them running.
+func (s *session) closeDialogs(over func(*dialog) bool) {
+	s.dialogs = slices.DeleteFunc(s.dialogs, func(d *dialog) bool {
+		if over(d) {
+			close(d.output)
+		}
+		return over(d)
+	})
+}
+
+func (d *dialog) isFor(h hookCall) bool {
+	return d.call.Tool == h.Tool && bytes.Equal(d.call.ToolInput, h.ToolInput)
+}
+
+// shown is the prompt of the dialog that is open.
+func (s *session) shown() adapters.Prompt {
+	if s.status.Status != statusWaiting || len(s.dialogs) == 0 {
+		return adapters.Prompt{}
+	}
+	return s.dialogs[0].Prompt
+}
+
+type decision struct {
+	Behavior string        `json:"behavior"`
+	Message  string        `json:"message,omitempty"`
+	Input    *answersInput `json:"updatedInput,omitempty"`
+}
+
+type answersInput struct {
+	Questions json.RawMessage   `json:"questions"`
+	Answers   map[string]string `json:"answers"`
+}
+
+// hookOutput is what a hook prints, to have a say.
+type hookOutput struct {
+	Event    hookName  `json:"hookEventName"`
+	Decision *decision `json:"decision,omitempty"`
+	Context  string    `json:"additionalContext,omitempty"`
+}
+
+func (o hookOutput) String() string {
+	text, _ := json.Marshal(struct { //nolint:errchkjson // its raw part has been parsed
+		Output hookOutput `json:"hookSpecificOutput"`
+	}{o})
+	return string(text)
+}
+
+// Answer implements adapters.Prompter.
+func (s *session) Answer(_ context.Context, id string, reply adapters.Reply) (told bool, err error) {
+	s.locked(func() {
+		if id == "" || s.shown().ID != id {
+			err = adapters.ErrSettled
+			return
+		}
+		d := s.dialogs[0]
+		d.output <- hookOutput{Event: hookPermission, Decision: d.decide(reply)}.String()
+		s.dialogs = s.dialogs[1:]
+	})
+	return true, err
+}
+
+func (d *dialog) decide(reply adapters.Reply) *decision {
+	switch {
+	case d.Kind == rig.NeedQuestion:
+		input := &answersInput{Answers: map[string]string{}}
+		_ = json.Unmarshal(d.call.ToolInput, &struct {
+			Questions *json.RawMessage `json:"questions"`
+		}{&input.Questions})
+		for _, q := range d.call.input().Questions {
+			input.Answers[q.Question] = reply.Text
+		}
+		return &decision{Behavior: "allow", Input: input}
+	case reply.Allow:
+		return &decision{Behavior: "allow"}
+	}
+	return &decision{Behavior: "deny", Message: strings.TrimSpace("The user has refused this. " + reply.Text)}
+}

@@ -1,0 +1,76 @@
+package adapters
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"rig/rig"
+)
+
+// maxPrompt is the longest prompt that can be answered outside its seat. Nobody should allow what they see only part of.
+const maxPrompt = 8 << 10
+
+// Prompt is something that a harness has put to the user.
+type Prompt struct {
+	ID   string   `json:"id"`
+	Kind rig.Need `json:"kind"` // permission, question, or input for a dialog that only the seat can answer
+	Text string   `json:"text"`
+	// Command is the shell line of a permission to run one in the worktree.
+	Command string `json:"command,omitempty"`
+}
+
+// Reply is the user's answer: to a permission, Allow or else the reason why not.
+type Reply struct {
+	Allow bool
+	Text  string
+}
+
+// Prompter is a session whose prompts can be answered from outside its pane.
+type Prompter interface {
+	// Answer fails with ErrSettled if the prompt is no longer open. It reports whether the model has been given the reply's text.
+	Answer(ctx context.Context, id string, reply Reply) (told bool, err error)
+}
+
+// ErrSettled says that a prompt was answered in the seat first.
+var ErrSettled = errors.New("That has been answered in the seat, or withdrawn. `rig inbox` lists what is open.")
+
+// Permission is a request to do something, in the words that follow "asks to".
+func Permission(id, action string) Prompt {
+	if len(action) > maxPrompt {
+		return Prompt{ID: id, Kind: rig.NeedInput, Text: "it asks to " + rig.Title(action) + " (too long to show here)"}
+	}
+	return Prompt{ID: id, Kind: rig.NeedPermission, Text: action}
+}
+
+// RunPermission is a request to run a shell line in dir.
+func (l Launch) RunPermission(id, command, dir string) Prompt {
+	own, _ := filepath.EvalSymlinks(l.Dir)
+	if dir != "" && dir != l.Dir && dir != own {
+		return Permission(id, "run, in "+dir+":\n"+command)
+	}
+	prompt := Permission(id, "run:\n"+command)
+	if prompt.Kind == rig.NeedPermission {
+		prompt.Command = command
+	}
+	return prompt
+}
+
+// Question is one thing that a model wants to know, with the answers that it suggests.
+type Question struct {
+	Text    string
+	Options []string
+}
+
+// Questions is the prompt that asks them.
+func Questions(id string, questions []Question) Prompt {
+	var lines []string
+	for _, q := range questions {
+		lines = append(lines, q.Text)
+		for _, option := range q.Options {
+			lines = append(lines, "- "+option)
+		}
+	}
+	return Prompt{ID: id, Kind: rig.NeedQuestion, Text: rig.Ends(strings.Join(lines, "\n"), maxPrompt)}
+}

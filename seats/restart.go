@@ -1,0 +1,82 @@
+package seats
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"rig/proc"
+	"rig/rig"
+)
+
+const (
+	// A harness that dies is restarted after firstRestart, which doubles, at most maxRestarts times in a row.
+	firstRestart, maxRestarts = 250 * time.Millisecond, 5
+	// A row ends with a finished turn, or with steadyTime of idleness.
+	steadyTime = time.Minute
+	// lastWords is how much of a dead seat's screen is kept as the cause.
+	lastWords = 1 << 10
+)
+
+func (r *run) Fail(cause error) {
+	go func() {
+		s := r.seat
+		if s.takeTurn(r.ctx) != nil {
+			return
+		}
+		defer s.endTurn()
+		status, current, _ := s.watch()
+		if current != r {
+			return
+		}
+		why := cause.Error()
+		screen, gone := r.Pane().Capture(r.ctx, 20)
+		if screen = strings.Join(strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' }), "\n"); screen != "" {
+			why += " Its last output:\n" + rig.Tail(screen, lastWords)
+		}
+		s.halt("stopping")
+		if gone != nil {
+			// Whoever ends a tmux session or server means it, and rig does not start another behind their back.
+			s.exited(fmt.Sprintf("The tmux session of %s is gone.", s.name))
+			return
+		}
+		s.crashed(r.life, why, status.State == rig.SeatIdle && time.Since(status.Since) > steadyTime)
+	}()
+}
+
+// crashed starts a halted harness again after a pause, unless it has died too often in a row.
+func (s *Seat) crashed(ctx context.Context, why string, steady bool) {
+	var count, generation int
+	s.update(func() {
+		if s.record.Crashes++; steady {
+			s.record.Crashes = 1
+		}
+		if count, generation = s.record.Crashes, s.generation; count <= maxRestarts {
+			s.phase = condition{rig.SeatExited, fmt.Sprintf("Restart %d of %d is due. %s", count, maxRestarts, why)}
+			s.save()
+		}
+	})
+	if count > maxRestarts {
+		s.exited(fmt.Sprintf("rig has given up after %d restarts in a row. %s", maxRestarts, why))
+		return
+	}
+	s.log("crashed", why)
+	go func() {
+		if proc.Pause(ctx, firstRestart<<(count-1)) {
+			s.update(func() {
+				if s.generation == generation { // else someone has started or stopped it meanwhile
+					s.start(ctx, false)
+				}
+			})
+		}
+	}()
+}
+
+// exited leaves the seat down until the user starts it.
+func (s *Seat) exited(why string) {
+	s.update(func() {
+		s.phase, s.record.Failure = condition{rig.SeatExited, why}, why
+		s.save()
+	})
+}
