@@ -19,6 +19,8 @@ import (
 // typingPoll is how often a seat is looked at while a person's draft holds up its next task.
 const typingPoll = 500 * time.Millisecond
 
+var starting = condition{state: rig.SeatStarting}
+
 // Prepare readies the worktree for a launch, and returns the commit that its instructions come from.
 type Prepare func(ctx context.Context) (base string, err error)
 
@@ -49,14 +51,14 @@ func (s *Seat) Start(ctx context.Context, prepare Prepare, fresh bool) {
 // start is called under the lock.
 func (s *Seat) start(ctx context.Context, fresh bool) {
 	s.retire()
-	s.phase = condition{rig.SeatStarting, ""}
+	s.phase = starting
 	prepare, again := s.prepare, s.record.Mark != ""
 	go func() {
 		if s.takeTurn(ctx) != nil {
 			return
 		}
 		defer s.endTurn()
-		s.halt("")
+		generation := s.halt(starting)
 		base, err := prepare(ctx)
 		s.update(func() {
 			// A turn that a person has ended stays so.
@@ -72,7 +74,7 @@ func (s *Seat) start(ctx context.Context, fresh bool) {
 		switch {
 		case ctx.Err() != nil:
 		case err != nil:
-			s.exited(err.Error())
+			s.unlessRestarted(generation, func() { s.exited(err.Error()) })
 		case s.launch(ctx, true) && again:
 			s.log("started", Began(s.Status().Resumed))
 		}
@@ -117,7 +119,7 @@ func (s *Seat) open(ctx context.Context, probe bool) *run {
 	launch.Probe, launch.Memo, launch.Env = probe, s.record.Memo, launch.Env.With(proc.MarkVar, r.mark)
 	launch.Account = s.record.Account
 	r.session = s.config.Adapter.Session(launch, r)
-	s.run, s.phase, s.hold, s.tool = r, condition{rig.SeatStarting, ""}, condition{}, ""
+	s.run, s.phase, s.hold, s.tool = r, starting, condition{}, ""
 	r.awaitReset()
 	return r
 }
@@ -140,8 +142,7 @@ func (s *Seat) launch(ctx context.Context, probe bool) bool {
 	switch {
 	case r.ctx.Err() != nil: // it was stopped, and whoever did that decides what follows
 	case err != nil:
-		s.halt("")
-		s.crashed(ctx, err.Error(), false)
+		s.crashed(ctx, s.halt(starting), err.Error(), false)
 	default:
 		r.begin()
 		return true
@@ -187,12 +188,12 @@ func (s *Seat) retire() {
 }
 
 // halt ends every process that the seat has ever started. The pane stays, with its last screen.
-func (s *Seat) halt(detail string) {
+func (s *Seat) halt(phase condition) (generation int) {
 	var config Config
 	var last record
 	s.update(func() {
 		s.retire()
-		s.phase = condition{rig.SeatStarting, detail}
+		s.phase, generation = phase, s.generation
 		config, last = s.config, s.record
 	})
 	proc.End(config.Mark, last.Roots...)
@@ -208,6 +209,7 @@ func (s *Seat) halt(detail string) {
 			s.save()
 		})
 	}
+	return generation
 }
 
 // Stop ends the harness and its tmux session. Its conversation is kept for the next Start.
@@ -216,7 +218,7 @@ func (s *Seat) Stop() {
 	ctx := context.Background()
 	_ = s.takeTurn(ctx)
 	defer s.endTurn()
-	s.halt("stopping")
+	s.halt(condition{rig.SeatStarting, "stopping"})
 	if s.Status().Pane.Kill(ctx) != nil { // it is gone already, or was never recorded
 		s.mu.Lock()
 		config := s.config
@@ -249,7 +251,7 @@ func (s *Seat) Handover(ctx context.Context, topic, base string, change func(con
 		})
 		return change(ctx)
 	}
-	s.halt("a fresh conversation")
+	s.halt(condition{rig.SeatStarting, "a fresh conversation"})
 	if err = change(ctx); err != nil {
 		topic, base = "", ""
 	}

@@ -35,48 +35,52 @@ func (r *run) Fail(cause error) {
 		if screen = strings.Join(strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' }), "\n"); screen != "" {
 			why += " Its last output:\n" + rig.Tail(screen, lastWords)
 		}
-		s.halt("stopping")
+		if gone != nil {
+			why = fmt.Sprintf("The tmux session of %s is gone.", s.name)
+		}
+		generation := s.halt(condition{rig.SeatExited, why})
 		if gone != nil {
 			// Whoever ends a tmux session or server means it, and rig does not start another behind their back.
-			s.exited(fmt.Sprintf("The tmux session of %s is gone.", s.name))
+			s.unlessRestarted(generation, func() { s.exited(why) })
 			return
 		}
-		s.crashed(r.life, why, status.State == rig.SeatIdle && time.Since(status.Since) > steadyTime)
+		s.crashed(r.life, generation, why, status.State == rig.SeatIdle && time.Since(status.Since) > steadyTime)
 	}()
+}
+
+// unlessRestarted changes a halted seat, unless someone has started or stopped it since.
+func (s *Seat) unlessRestarted(generation int, change func()) {
+	s.update(func() {
+		if s.generation == generation {
+			change()
+		}
+	})
 }
 
 // crashed starts a halted harness again after a pause, unless it has died too often in a row.
-func (s *Seat) crashed(ctx context.Context, why string, steady bool) {
-	var count, generation int
-	s.update(func() {
+func (s *Seat) crashed(ctx context.Context, generation int, why string, steady bool) {
+	s.log("crashed", why)
+	s.unlessRestarted(generation, func() {
 		if s.record.Crashes++; steady {
 			s.record.Crashes = 1
 		}
-		if count, generation = s.record.Crashes, s.generation; count <= maxRestarts {
-			s.phase = condition{rig.SeatExited, fmt.Sprintf("Restart %d of %d is due. %s", count, maxRestarts, why)}
-			s.save()
+		count := s.record.Crashes
+		if count > maxRestarts {
+			s.exited(fmt.Sprintf("rig has given up after %d restarts in a row. %s", maxRestarts, why))
+			return
 		}
+		s.phase = condition{rig.SeatExited, fmt.Sprintf("Restart %d of %d is due. %s", count, maxRestarts, why)}
+		s.save()
+		go func() {
+			if proc.Pause(ctx, firstRestart<<(count-1)) {
+				s.unlessRestarted(generation, func() { s.start(ctx, false) })
+			}
+		}()
 	})
-	if count > maxRestarts {
-		s.exited(fmt.Sprintf("rig has given up after %d restarts in a row. %s", maxRestarts, why))
-		return
-	}
-	s.log("crashed", why)
-	go func() {
-		if proc.Pause(ctx, firstRestart<<(count-1)) {
-			s.update(func() {
-				if s.generation == generation { // else someone has started or stopped it meanwhile
-					s.start(ctx, false)
-				}
-			})
-		}
-	}()
 }
 
-// exited leaves the seat down until the user starts it.
+// exited leaves the seat down until the user starts it. It is called under the lock.
 func (s *Seat) exited(why string) {
-	s.update(func() {
-		s.phase, s.record.Failure = condition{rig.SeatExited, why}, why
-		s.save()
-	})
+	s.phase, s.record.Failure = condition{rig.SeatExited, why}, why
+	s.save()
 }

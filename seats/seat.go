@@ -205,7 +205,7 @@ func (s *Seat) publish() {
 		s.status.Since = time.Now()
 	}
 	s.status.State, s.status.Detail, s.status.Pane = now.state, now.detail, s.record.Pane
-	s.status.Ending, s.status.Failed = s.record.Ending, s.record.Failure != ""
+	s.status.Ending, s.status.Failed = s.record.Ending, s.record.Failure != "" && now.state == rig.SeatExited
 	s.status.Limit, s.status.Account = s.record.Limit, s.record.Account
 	s.status.Harness, s.status.Used, s.status.Resumed = s.record.Harness, s.record.Used, s.record.Resumed
 	close(s.signal)

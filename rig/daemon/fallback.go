@@ -66,7 +66,7 @@ func (d *Daemon) meetLimits() error {
 		if limited {
 			errs = append(errs, d.takeUp(seat.Name, status.Limit))
 		}
-		switch stuck := limited || status.State == rig.SeatAuthRequired || status.Failed && status.State == rig.SeatExited; {
+		switch stuck := limited || status.State == rig.SeatAuthRequired || status.Failed; {
 		case limited && seat.Fallback != nil && c.For == "":
 			errs = append(errs, d.swap(seat.Name, cover{seat.Harness, status.Limit.Until, d.holdings()[seat.Name]},
 				fmt.Sprintf("%s is at its usage limit %s, so %s stands in", seat.Harness, status.Detail, seat.Fallback.Harness)))

@@ -75,7 +75,7 @@ func (d *Daemon) needOf(m *member, task rig.TaskID) need {
 		return item(rig.NeedLogin, "%s", status.Detail)
 	case status.State == rig.SeatLimited:
 		return item(rig.NeedLimit, "%s is at its usage limit %s. It goes on by itself then.", name, status.Detail)
-	case status.State == rig.SeatExited && status.Failed:
+	case status.Failed:
 		return item(rig.NeedRestart, "%s\nIts task and messages are kept. Start it again with `rig up`, or without its conversation with `rig up --fresh %s`.", status.Detail, name)
 	case status.Stuck:
 		return item(rig.NeedRoom, "%s is held up: %s. Look with `rig attach %[1]s`.", name, status.Waiting)
