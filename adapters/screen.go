@@ -16,7 +16,8 @@ func Cells(screen tmux.Screen) [][]string {
 	var style pen
 	for y, row := range screen.Rows {
 		onCursor := false // the cell before is a cursor that the program drew itself
-		for row != "" {
+		// The decoder takes an escape for part of a broken character before it.
+		for row = strings.ToValidUTF8(row, "\uFFFD"); row != ""; {
 			text, width, n, _ := ansi.DecodeSequence(row, ansi.NormalState, nil)
 			row = row[n:]
 			if width == 0 {

@@ -120,7 +120,12 @@ func TestEveryAdapter(t *testing.T) {
 			if err := syscall.Kill(u.Seat("solo").PID, syscall.SIGKILL); err != nil {
 				t.Fatal(err)
 			}
-			u.AwaitSeat("solo", rig.SeatExited)
+			u.Await("the restart", func() bool { return strings.Contains(u.Rig("log"), "started") })
+			notes = append(notes, "note-8")
+			u.Rig("send", "solo", "note-8")
+			hear("note-8")
+			u.Await("the receipt", func() bool { return u.Seat("solo").Mail == 0 })
+			u.Tmux("kill-session", "-t", u.Pane("solo"))
 			u.AwaitItem(rig.NeedRestart)
 			notes = append(notes, "note-9")
 			if told := user.JSON[api.Told](u, "send", "solo", "note-9"); told.State != rig.MailQueued || u.Seat("solo").Mail != 1 {

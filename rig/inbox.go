@@ -37,9 +37,12 @@ const (
 	NeedRoom       Need = "waiting" // something for the seat cannot be delivered
 )
 
+// NeedStorage is the rig's own need, when it cannot store anything. So its item is never stored.
+const NeedStorage Need = "storage"
+
 // Answerable reports whether words from the user meet the need. The others want something done.
 func (n Need) Answerable() bool {
-	return !slices.Contains([]Need{NeedLanding, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled}, n)
+	return !slices.Contains([]Need{NeedLanding, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled, NeedStorage}, n)
 }
 
 // Hold is a task's entry in the inbox.

@@ -128,7 +128,6 @@ func (c *courier) hand(m rig.Message, status Status) (reason string, again time.
 	room := -1
 	if _, converses := c.session.(adapters.Conversation); converses {
 		room = c.contract.MaxMessage / 2 // the rest is for the lines between them
-		c.attempts++
 	}
 	// Recorded first: after a crash it must be looked for, not just sent again.
 	texts, err := c.seat.store.Dispatch(m, room)
@@ -139,9 +138,13 @@ func (c *courier) hand(m rig.Message, status Status) (reason string, again time.
 		m.Text = strings.Join(texts, "\n\n"+adapters.Sender(m)+"\n")
 		m.Text, err = c.fit(m)
 	}
-	if err == nil {
-		err = c.session.Deliver(c.ctx, m)
+	if err != nil {
+		return err.Error(), slowestLook // the disk's fault, and no attempt of the harness's
 	}
+	if _, converses := c.session.(adapters.Conversation); converses {
+		c.attempts++
+	}
+	err = c.session.Deliver(c.ctx, m)
 	c.handed, c.lost = time.Now(), false
 	switch {
 	case err != nil:

@@ -58,7 +58,7 @@ func (s *Seat) start(ctx context.Context, fresh bool) {
 			return
 		}
 		defer s.endTurn()
-		generation := s.halt(starting)
+		generation := s.halt("")
 		base, err := prepare(ctx)
 		s.update(func() {
 			// A turn that a person has ended stays so.
@@ -142,7 +142,7 @@ func (s *Seat) launch(ctx context.Context, probe bool) bool {
 	switch {
 	case r.ctx.Err() != nil: // it was stopped, and whoever did that decides what follows
 	case err != nil:
-		s.crashed(ctx, s.halt(starting), err.Error(), false)
+		s.crashed(ctx, s.halt(""), err.Error(), false)
 	default:
 		r.begin()
 		return true
@@ -187,15 +187,21 @@ func (s *Seat) retire() {
 	s.status.Waiting, s.status.Stuck, s.status.Deaf, s.status.Error = "", false, false, ""
 }
 
-// halt ends every process that the seat has ever started. The pane stays, with its last screen.
-func (s *Seat) halt(phase condition) (generation int) {
-	var config Config
-	var last record
+// halt stops the current run, on the way to another or to none.
+func (s *Seat) halt(detail string) (generation int) {
 	s.update(func() {
 		s.retire()
-		s.phase, generation = phase, s.generation
-		config, last = s.config, s.record
+		s.phase, generation = condition{rig.SeatStarting, detail}, s.generation
 	})
+	s.sweep()
+	return generation
+}
+
+// sweep ends every process that the seat has ever started. The pane stays, with its last screen.
+func (s *Seat) sweep() {
+	s.mu.Lock()
+	config, last := s.config, s.record
+	s.mu.Unlock()
 	proc.End(config.Mark, last.Roots...)
 	config.Launch.Memo = last.Memo
 	ended := cmp.Or(all.For(last.Harness), config.Adapter).Session(config.Launch, nil)
@@ -209,7 +215,6 @@ func (s *Seat) halt(phase condition) (generation int) {
 			s.save()
 		})
 	}
-	return generation
 }
 
 // Stop ends the harness and its tmux session. Its conversation is kept for the next Start.
@@ -218,7 +223,7 @@ func (s *Seat) Stop() {
 	ctx := context.Background()
 	_ = s.takeTurn(ctx)
 	defer s.endTurn()
-	s.halt(condition{rig.SeatStarting, "stopping"})
+	s.halt("stopping")
 	if s.Status().Pane.Kill(ctx) != nil { // it is gone already, or was never recorded
 		s.mu.Lock()
 		config := s.config
@@ -251,7 +256,7 @@ func (s *Seat) Handover(ctx context.Context, topic, base string, change func(con
 		})
 		return change(ctx)
 	}
-	s.halt(condition{rig.SeatStarting, "a fresh conversation"})
+	s.halt("a fresh conversation")
 	if err = change(ctx); err != nil {
 		topic, base = "", ""
 	}

@@ -26,11 +26,7 @@ func (r *run) Fail(cause error) {
 			return
 		}
 		defer s.endTurn()
-		status, current, _ := s.watch()
-		if current != r {
-			return
-		}
-		why := cause.Error()
+		status, why, generation := s.Status(), cause.Error(), 0
 		screen, gone := r.Pane().Capture(r.ctx, 20)
 		if screen = strings.Join(strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' }), "\n"); screen != "" {
 			why += " Its last output:\n" + rig.Tail(screen, lastWords)
@@ -38,8 +34,14 @@ func (r *run) Fail(cause error) {
 		if gone != nil {
 			why = fmt.Sprintf("The tmux session of %s is gone.", s.name)
 		}
-		generation := s.halt(condition{rig.SeatExited, why})
-		if gone != nil {
+		r.update(func(*Seat) {
+			s.retire()
+			s.phase, generation = condition{rig.SeatExited, why}, s.generation
+		})
+		if generation == 0 {
+			return // it is being started or stopped anyway
+		}
+		if s.sweep(); gone != nil {
 			// Whoever ends a tmux session or server means it, and rig does not start another behind their back.
 			s.unlessRestarted(generation, func() { s.exited(why) })
 			return

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"time"
 
 	"rig/adapters"
 	"rig/proc"
@@ -67,7 +68,7 @@ func (r *run) Run(ctx context.Context, env proc.Env, argv ...string) error {
 }
 
 func (r *run) Spawn(env proc.Env, log string, argv ...string) (proc.ID, error) {
-	out, err := os.OpenFile(log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	out, err := os.OpenFile(log, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
 	if err != nil {
 		return proc.ID{}, err
 	}
@@ -158,15 +159,27 @@ func (r *run) SignedIn() {
 }
 
 func (r *run) Received(id int64) {
-	r.seat.mu.Lock()
-	r.received = id
-	r.seat.mu.Unlock()
+	r.update(func(s *Seat) {
+		// Only a message through rig ends a pause: whoever interrupted the seat may be talking to it.
+		if r.received = id; s.record.Ending == Interrupted {
+			s.record.Ending = ""
+			s.save()
+		}
+	})
 	r.settle(id, rig.MailDelivered)
 }
 
 func (r *run) settle(id int64, to rig.Delivery) {
 	if _, err := r.seat.store.Advance(r.seat.name, id, to); err != nil {
 		slog.Error("recording a delivery", "seat", r.seat.name, "error", err)
+		// Waking the courier now would spin for as long as the disk is full.
+		time.AfterFunc(slowestLook, func() {
+			if r.ctx.Err() == nil && to.Taken() {
+				r.settle(id, to)
+			}
+			r.seat.Wake()
+		})
+		return
 	}
 	r.seat.Wake()
 }
@@ -183,7 +196,10 @@ func (r *run) Emit(e adapters.Event) {
 		before := s.record
 		switch e.Type {
 		case adapters.RunStarted:
-			s.record.Used, s.record.Ending, s.status.Error, s.hold, s.tool = true, "", "", condition{}, ""
+			s.record.Used, s.status.Error, s.hold, s.tool = true, "", condition{}, ""
+			if s.record.Ending == Cut {
+				s.record.Ending = ""
+			}
 			s.record.Limit, r.received = Limit{}, 0
 		case adapters.ToolStarted:
 			s.tool = rig.Title(e.Data.Text)

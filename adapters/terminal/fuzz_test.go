@@ -11,7 +11,7 @@ import (
 // FuzzGuard holds that any screen can be read, and that nothing on it hides a draft on the input line.
 func FuzzGuard(f *testing.F) {
 	f.Add("\x1b[7mx\x1b[2mhint\x1b[38;2m\x1b[m\n❯ 1. Yes please\n世界 [y/n]", uint8(3), uint8(1), false)
-	f.Add("", uint8(200), uint8(200), true)
+	f.Add("\xf4\x1b", uint8(200), uint8(200), true)
 	f.Fuzz(func(t *testing.T, text string, x, y uint8, shown bool) {
 		screen := tmux.Screen{Rows: strings.Split(text, "\n"), CursorX: int(x), CursorY: int(y), CursorShown: shown}
 		cells := adapters.Cells(screen)

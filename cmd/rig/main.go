@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -56,6 +58,10 @@ func (a *app) run(ctx context.Context, args []string) int {
 	}
 	if err.Error() != "" {
 		a.warn("rig: %v", err)
+	}
+	// By its words, since it may have come from the daemon.
+	if strings.HasSuffix(err.Error(), syscall.ENOSPC.Error()) {
+		a.warn("That disk is full: free some room on it, then try again.")
 	}
 	_, invalid := errors.AsType[*rig.InvalidError](err)
 	_, badFile := errors.AsType[*spec.Error](err)

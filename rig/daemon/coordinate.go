@@ -3,7 +3,6 @@ package daemon
 import (
 	"errors"
 	"log/slog"
-	"runtime/debug"
 	"time"
 
 	"rig/rig"
@@ -22,7 +21,7 @@ const (
 // coordinate makes a pass whenever a task, a seat or a call has changed. A pass
 // works from how things stand, not from what happened, so no event can be missed.
 func (d *Daemon) coordinate() {
-	tidy := time.AfterFunc(quietTime, debug.FreeOSMemory)
+	tidy := time.AfterFunc(quietTime, d.tidy)
 	var alarm <-chan time.Time
 	for {
 		select {

@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"rig/proc"
@@ -49,6 +50,8 @@ type Daemon struct {
 	life  context.Context
 	end   context.CancelCauseFunc
 	nudge chan struct{}
+	// troubled is set while a pass is due to look at the storage again.
+	troubled atomic.Bool
 	// upDown is held by `rig up`, `rig down` and whoever opens the shared dashboard.
 	upDown sync.Mutex
 	slots  slots
@@ -85,7 +88,7 @@ func open(home api.Home, env proc.Env) (*Daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := store.Open(home.Database())
+	db, err := openStore(home)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +154,7 @@ func (d *Daemon) applyLocked(id rig.TaskID, event rig.Event, also writes) error 
 // step stores the next task with its effects, its log and its inbox item as one, and only then acts on it.
 func (d *Daemon) step(before rig.Task, event rig.Event, also writes) (rig.Task, error) {
 	out, err := rig.Step(d.spec, before, event, time.Now())
-	if err != nil {
+	if err = cmp.Or(err, d.stillKept(before, event)); err != nil {
 		return before, err
 	}
 	task := out.Task
@@ -168,7 +171,7 @@ func (d *Daemon) step(before rig.Task, event rig.Event, also writes) (rig.Task, 
 		return errors.Join(errs...)
 	})
 	if err != nil {
-		return before, fmt.Errorf("rig could not write to %s, so nothing has changed: %w", d.home.Database(), err)
+		return before, fmt.Errorf("That could not be stored, so nothing has changed. %w", err)
 	}
 
 	delete(d.finished, task.ID)

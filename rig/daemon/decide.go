@@ -95,6 +95,9 @@ func (d *Daemon) land(ctx context.Context, _ api.Caller, p api.LandParams, send 
 	for shown := asked.Candidate; err == nil; shown = task.Candidate {
 		err = d.await(ctx, func() (_ bool, err error) {
 			task, err = d.task(p.Task)
+			if err == nil && underWay(task) {
+				err = d.store.Trouble()
+			}
 			return !underWay(task) || task.Candidate != shown, err
 		})
 		var info api.TaskInfo

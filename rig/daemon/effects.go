@@ -57,12 +57,18 @@ func (j job) run(ctx context.Context) {
 	if err != nil && ctx.Err() != nil {
 		return // it is no longer wanted, or stays stored for the next daemon
 	}
+	// Whatever came of it may be the doing of a full disk, so it is done again. A landing says so itself.
+	if j.Do != rig.DoLand && j.awaitStorage(ctx) {
+		return
+	}
 	if err != nil {
 		event, also = rig.Failed{Effect: j.ID, Cause: err.Error()}, nil
 	}
 	if err := j.apply(j.task.ID, event, also); err != nil && !errors.Is(err, rig.ErrStale) {
 		slog.Error("storing an effect's result", "task", j.task.ID, "effect", j.Do, "error", err)
-		proc.Pause(ctx, retryPause)
+		if !j.awaitStorage(ctx) {
+			proc.Pause(ctx, retryPause)
+		}
 	}
 }
 

@@ -19,8 +19,6 @@ const (
 	roomPoll = 500 * time.Millisecond
 	// A log file that has grown past logLimit is cut to its last logKept bytes.
 	logLimit, logKept = 1 << 20, 256 << 10
-	// needStorage is the kind of the one inbox item that is never stored.
-	needStorage rig.Need = "storage"
 )
 
 // openStore does not let a rig that has run before start again from nothing.
@@ -34,7 +32,14 @@ func openStore(home api.Home) (*store.Store, error) {
 // troubles is the inbox item that says why nothing can be stored, if that is so. It takes no lock.
 func (d *Daemon) troubles() []rig.Item {
 	if err := d.store.Trouble(); err != nil {
-		return []rig.Item{{ID: "I0", Kind: needStorage, Text: err.Error()}}
+		// So that a dashboard sees it go, even in a rig that has nothing to do.
+		if !d.troubled.Swap(true) {
+			time.AfterFunc(retryPause, func() {
+				d.troubled.Store(false)
+				d.poke()
+			})
+		}
+		return []rig.Item{{ID: "I0", Kind: rig.NeedStorage, Text: err.Error()}}
 	}
 	return []rig.Item{}
 }

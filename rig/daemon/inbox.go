@@ -36,9 +36,12 @@ func fileHold(tx *store.Store, before, task rig.Task) error {
 
 func (d *Daemon) inbox(context.Context, api.Caller, api.None) ([]rig.Item, error) {
 	filed, err := d.store.Inbox()
-	items := make([]rig.Item, len(filed))
-	for i, f := range filed {
-		items[i] = f.Item
+	items := d.troubles()
+	if len(items) > 0 {
+		err = nil // that is what it says
+	}
+	for _, f := range filed {
+		items = append(items, f.Item)
 	}
 	return items, err
 }

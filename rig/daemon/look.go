@@ -115,7 +115,9 @@ func (d *Daemon) diff(ctx context.Context, from api.Caller, id rig.TaskID) (api.
 	if len(task.Children) > 0 {
 		var whole api.Patch
 		for _, child := range task.Children {
-			if part, _ := d.lookUp(child); part.State != rig.Cancelled && part.Candidate != "" && !part.Rules.Report {
+			if len(whole.Diff) > rig.MaxDiff {
+				whole.Diff = fmt.Appendf(whole.Diff, "\\ rig left out %s here. See it with: rig diff %[1]s\n", child)
+			} else if part, _ := d.lookUp(child); part.State != rig.Cancelled && part.Candidate != "" && !part.Rules.Report {
 				patch, failed := d.diff(ctx, from, child)
 				whole.Diff, err = append(whole.Diff, patch.Diff...), cmp.Or(err, failed)
 			}

@@ -26,7 +26,9 @@ func (d *Daemon) fileNeeds() error {
 	held := d.holdings()
 	now := map[string]need{fromBudget: d.budgetNeed()}
 	for source := range d.needs {
-		now[source] = now[source]
+		if _, known := now[source]; !known {
+			now[source] = need{}
+		}
 	}
 	for name, m := range d.team {
 		n := d.needOf(m, held[name])
@@ -84,7 +86,7 @@ func (d *Daemon) needOf(m *member, task rig.TaskID) need {
 	case status.Ending == seats.Interrupted && task != 0:
 		if _, resting := d.resting(m); resting {
 			if t, a, open := d.assignment(name); open && !t.Awaits(a.Brief) {
-				return item(rig.NeedResume, "%s was interrupted, so %s is paused. Tell it what to do, or go on with `rig retry %[2]s`.", name, task)
+				return item(rig.NeedResume, "%s was interrupted, so %s is paused. Tell it what to do with `rig send %[1]s TEXT`, or go on with `rig retry %[2]s`.", name, task)
 			}
 		}
 	}

@@ -67,7 +67,7 @@ func WhileDown(ctx context.Context, home api.Home, env proc.Env, class api.Class
 		return nil, err
 	}
 	if class != api.Look || d.config.Up {
-		return nil, d.store.Close()
+		return nil, errors.Join(d.store.Check(), d.store.Close())
 	}
 	client, server := net.Pipe()
 	go d.server.Serve(ctx, server)

@@ -170,7 +170,10 @@ func (d *Daemon) recover(crashed bool) error {
 	members := slices.Collect(maps.Values(d.team))
 	if !crashed && !slices.ContainsFunc(members, (*member).Running) {
 		dismiss(members)
-		return d.markDown()
+		if err := d.markDown(); err != nil {
+			slog.Error("recording that the rig is down", "error", err) // the inbox says why
+		}
+		return nil
 	}
 	prepare := d.opener()
 	for name, m := range d.team {
@@ -245,7 +248,10 @@ func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stoppe
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return stopped, d.markDown()
+	if err := d.markDown(); err != nil {
+		stopped.Notes = append(stopped.Notes, err.Error()) // it is down all the same, as the next daemon will find
+	}
+	return stopped, nil
 }
 
 // keepEdits says where a stopped seat's unsubmitted edits are, if it has any.

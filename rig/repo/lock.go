@@ -23,7 +23,7 @@ const (
 )
 
 // ownRefLock finds the lock of a ref that only rig writes, in any language.
-var ownRefLock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/(refs/rig/[\w./-]+\.lock)\b`) })
+var ownRefLock = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/(refs/(?:rig/[\w./-]+|notes/rig)\.lock)\b`) })
 
 // clearing keeps one caller from removing the new lock of another, who has just cleared the old one.
 var clearing sync.Mutex

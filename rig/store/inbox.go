@@ -13,7 +13,7 @@ func (s *Store) Raise(source, key string, item rig.Item) error {
 		return err
 	}
 	return s.exec(`INSERT INTO inbox SELECT NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7 WHERE NOT EXISTS (SELECT 1 FROM inbox WHERE source = ?1)`,
-		source, key, item.Kind, item.Task, item.Seat, item.Text, time.Now().UnixMilli())
+		source, key, item.Kind, item.Task, item.Seat, rig.Cut(item.Text, rig.MaxEntry), time.Now().UnixMilli())
 }
 
 // Settle takes a source's item out of the inbox.

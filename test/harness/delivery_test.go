@@ -92,7 +92,7 @@ func TestMessagesArriveOnceAndDisturbNothing(t *testing.T) {
 		s.tell("owner", "ask-for-leave")
 		s.AwaitScreen(pane, h.dialog)
 		s.AwaitSeat("owner", rig.SeatNeedsInput)
-		contains(t, "the inbox", s.AwaitItem(rig.NeedInput).Text, "touch made-by-leave", "rig attach owner")
+		contains(t, "the inbox", s.AwaitItem(rig.NeedPermission).Text, "touch made-by-leave")
 		if told := s.tell("owner", "sent-behind-a-dialog"); told.State.Taken() {
 			t.Errorf("with a dialog open: %s", told)
 		}

@@ -56,6 +56,7 @@ func TestATurnOutlivesItsHarnessTmuxAndItsContext(t *testing.T) {
 				return strings.Contains(screen, command[1]) && (command[1] != "" || !strings.Contains(screen, "ompacted"))
 			})
 			s.rest("owner")
+			s.AwaitItem(rig.NeedResume)
 			// The turn hangs, so that no reminder brings the brief.
 			s.on("after-"+command[0], model.Say("").After(make(chan struct{})))
 			s.tell("owner", "after-"+command[0])

@@ -47,6 +47,9 @@ func (l *ledger) book(when string, task rig.TaskID, unanswered int) {
 	}
 	for id, n := range l.want {
 		want := rig.Usage{Seat: "owner", Input: n * model.InputTokens, Output: n * model.OutputTokens}
+		if len(all[id]) == 1 {
+			want.Cost = all[id][0].Cost // which is reported later
+		}
 		if len(all[id]) != 1 || all[id][0] != want {
 			l.t.Errorf("%s: task %d used %v, want %v", when, id, all[id], want)
 		}

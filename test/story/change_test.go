@@ -99,7 +99,7 @@ func TestALandingWhoseNoteFailsIsFinishedLater(t *testing.T) {
 	u := begin(t)
 	u.Up(u.Pair(user.Writer, user.Approver, ""))
 	ready(u, "One")
-	u.Write(".git/refs/notes/rig.lock", "")
+	must(t, os.MkdirAll(u.Path(".git/refs/notes/rig.lock"), 0o700)) // a stale file would be cleared
 	u.Refused(1, "git note could not be written", "land", "T1")
 	must(t, os.Remove(u.Path(".git/refs/notes/rig.lock")))
 	u.Rig("land", "T1")
