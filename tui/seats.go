@@ -155,5 +155,5 @@ func doing(seat api.SeatInfo) string {
 
 // billed is what the seat has used, and on which account.
 func billed(seat api.SeatInfo) string {
-	return strings.Trim(seat.Account.String()+" · "+seat.Spending.String(), " ·")
+	return strings.Trim(seat.Account.String()+" · "+seat.String(), " ·")
 }

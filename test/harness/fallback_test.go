@@ -36,7 +36,9 @@ func TestAFallbackTakesOverAtALimitAndHandsBack(t *testing.T) {
 			return model.Sequence(r, model.WriteFile(dir+"/first.txt", "first half\n"), model.UsageLimit(time.Unix(reset.Load(), 0)))
 		})
 		s.Rig("send", "Write two halves")
-		taken := s.model.Await(t, func(r model.Request) bool { return string(r.Vendor) == other.name && strings.Contains(r.Prompt, "Implement T1") })
+		taken := s.model.Await(t, func(r model.Request) bool {
+			return string(r.Vendor) == other.name && strings.Contains(r.Prompt, "Implement T1")
+		})
 		contains(t, "the brief", taken.Prompt, "Write two halves", "The work so far", "+first half")
 		seat := s.AwaitSeat("owner", rig.SeatWorking)
 		if string(seat.Harness) != other.name || string(seat.FallbackFor) != h.name || seat.ResetsAt.Unix() < reset.Load() || taken.Model != other.model {
