@@ -40,7 +40,9 @@ func (find Lookup) without(t *Task, state State) (ids []TaskID) {
 	return slices.Compact(ids)
 }
 
-// reaches reports whether t builds on the task id, directly or not.
+// Reaches reports whether t builds on the task id, directly or not.
+func (find Lookup) Reaches(t *Task, id TaskID) bool { return find.reaches(t, id, map[TaskID]bool{}) }
+
 func (find Lookup) reaches(t *Task, id TaskID, seen map[TaskID]bool) bool {
 	return slices.ContainsFunc(find.Needs(t), func(other *Task) bool {
 		if seen[other.ID] {
@@ -74,7 +76,7 @@ type footing struct {
 func (find Lookup) footing(t *Task) footing {
 	needs := find.Needs(t)
 	builds := func(on *Task) func(*Task) bool {
-		return func(other *Task) bool { return find.reaches(other, on.ID, map[TaskID]bool{}) }
+		return func(other *Task) bool { return find.Reaches(other, on.ID) }
 	}
 	var top *Task
 	for _, other := range needs {

@@ -7,12 +7,14 @@ type Action string
 
 // What the coordinator can be told to do, with the event that answers each. Any may also end in Failed.
 const (
-	DoBrief   Action = "brief"   // Briefed
+	DoBrief   Action = "brief"   // Briefed or Reread
 	DoRelease Action = "release" // Released
 	DoCommit  Action = "commit"  // Committed or HookRefused
 	DoCheck   Action = "check"   // Checked
 	DoProve   Action = "prove"   // Proved
 	DoSpawn   Action = "spawn"   // Spawned
+	DoAdmit   Action = "admit"   // Admitted
+	DoRecord  Action = "record"  // Recorded
 	DoPublish Action = "publish" // Published
 	DoRebase  Action = "rebase"  // Rebased
 	DoLand    Action = "land"    // Merged, Moved or Obstructed

@@ -21,6 +21,8 @@ const (
 	NeedLanding    Need = "landing"
 	NeedDependency Need = "dependency"
 	NeedSeat       Need = "no_seat"
+	NeedStep       Need = "step" // its STEP lacks context, or waits for a decision or a dependency
+	NeedManual     Need = "manual"
 	NeedError      Need = "error"
 	NeedBudget     Need = "budget" // the task's, or the day's
 )
@@ -42,7 +44,7 @@ const NeedStorage Need = "storage"
 
 // Answerable reports whether words from the user meet the need. The others want something done.
 func (n Need) Answerable() bool {
-	return !slices.Contains([]Need{NeedLanding, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled, NeedStorage}, n)
+	return !slices.Contains([]Need{NeedLanding, NeedManual, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled, NeedStorage}, n)
 }
 
 // Hold is a task's entry in the inbox.

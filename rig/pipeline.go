@@ -113,6 +113,9 @@ func (s *step) open(kind Kind, waiting State) {
 func (s *step) begin() {
 	s.Hold, s.Asking = nil, nil
 	switch {
+	case s.Step != nil && s.Step.At == "":
+		s.State = Queued
+		s.start(Effect{Do: DoAdmit})
 	case len(s.Parts) > 0:
 		s.State = Triage
 		s.start(Effect{Do: DoSpawn})
@@ -217,16 +220,21 @@ func (s *step) gate() {
 		s.review()
 	case s.Submitted:
 		s.start(Effect{Do: DoCommit})
-	case !s.passed(s.spec.Checks) && (!s.Approved() || !s.Approval.Unchecked):
-		s.start(Effect{Do: DoCheck, Commands: s.spec.Checks})
+	case s.Step != nil && s.Step.At != s.Base:
+		s.start(Effect{Do: DoAdmit})
+	case !s.passed(s.Commands(s.spec)) && (!s.Approved() || !s.Approval.Unchecked):
+		s.start(Effect{Do: DoCheck, Commands: s.Commands(s.spec)})
 	case !s.Approved() && s.Rules.Proof != "" && (s.Proof == nil || s.Proof.Version != len(s.Versions)):
-		s.start(Effect{Do: DoProve, Commands: s.spec.Checks})
+		s.start(Effect{Do: DoProve, Commands: s.Commands(s.spec)})
 	case !s.Approved():
 		s.review()
+	case landing && s.Step != nil && s.Step.RecordsOf != s.Candidate:
+		s.start(Effect{Do: DoRecord})
 	case landing && s.spec.Land == LandPR:
 		s.start(Effect{Do: DoPublish})
 	case landing:
 		s.start(Effect{Do: DoLand})
+	case s.awaitsChecking():
 	case s.spec.Land != LandAsk:
 		s.State, s.Owner = Landing, ""
 	default:
@@ -236,7 +244,7 @@ func (s *step) gate() {
 }
 
 func (s *step) unchecked() string {
-	if len(s.spec.Checks) == 0 {
+	if len(s.Commands(s.spec)) == 0 {
 		return ", but unchecked"
 	}
 	return ""

@@ -24,6 +24,7 @@ func (Created) apply(s *step) error {
 type LandRequested struct {
 	Candidate string
 	Force     bool
+	Checked   bool // the user vouches for the STEP's manual items
 }
 
 func (e LandRequested) apply(s *step) error {
@@ -35,19 +36,22 @@ func (e LandRequested) apply(s *step) error {
 	case len(s.Children) > 0 && e.Candidate != "":
 		return fmt.Errorf("%s has been split and has no commit of its own, so nothing was landed. Leave out --candidate, or land its parts one by one.", s.ID)
 	// An approved task that only an error has stopped needs no override.
-	case escalated && !e.Force && (s.Hold.Need != NeedError || !s.Approved() || !s.passed(s.spec.Checks)):
+	case escalated && !e.Force && (s.Hold.Need != NeedError || !s.Approved() || !s.passed(s.Commands(s.spec))):
 		return fmt.Errorf("%s is %s, not ready, so nothing was landed. See `rig show %[1]s`; only `rig land %[1]s --force` lands it as it is.", s.ID, s.State)
 	case !escalated && s.State != Ready && s.State != Landing && s.State != Landed && s.URL == "":
 		return fmt.Errorf("%s is %s, not ready, so nothing was landed. See `rig show %[1]s`, or wait with `rig wait %[1]s`.", s.ID, s.State)
 	case e.Candidate != "" && !Names(e.Candidate, s.Candidate) && !reviewed:
 		return fmt.Errorf("The candidate of %s is %s, not %s, so nothing was landed. Look at it with `rig diff %[1]s`.", s.ID, Short(s.Candidate), e.Candidate)
 	case escalated:
-		if unchecked := !s.passed(s.spec.Checks); unchecked || !s.Approved() {
+		if unchecked := !s.passed(s.Commands(s.spec)); unchecked || !s.Approved() {
 			s.Approval = &Approval{Seat: FromUser, Reviewed: s.Candidate, Covers: s.Candidate, Forced: true, Unchecked: unchecked}
 			s.log("forced", "", "%s, by the user's override", Short(s.Candidate))
 		}
 	case s.State != Ready:
 		return ErrStale
+	}
+	if s.Step != nil {
+		s.changeStep(func(ref *StepRef) { ref.Checked = e.Checked })
 	}
 	s.State, s.Hold, s.Held = Landing, nil, ""
 	return nil
@@ -123,6 +127,8 @@ func (e Answered) apply(s *step) error {
 	switch s.Hold.Need {
 	case NeedLanding:
 		return fmt.Errorf("%s waits for your checkout, not for an answer. Clear the way, then run `rig land %[1]s`.", s.ID)
+	case NeedManual:
+		return fmt.Errorf("%s waits to be landed, not for an answer. Use `rig land %[1]s --checked`, or `rig revise %[1]s TEXT`.", s.ID)
 	case NeedDependency:
 		s.After, s.Onto, s.Unstacked = s.Hold.After, "", s.Base != ""
 	case NeedPlan, NeedConfirm:
@@ -179,7 +185,7 @@ func (s *step) resume() {
 	case s.Hold.Need == NeedPlan, s.Hold.Need == NeedConfirm:
 		s.lockPlan("by the user")
 		s.toOwner()
-	case s.Hold.Need == NeedBaseCheck:
+	case s.Hold.Need == NeedBaseCheck, s.Hold.Need == NeedStep && !s.Hold.ToOwner:
 		// The user may have mended the branch, so look there before any tokens are spent.
 		s.State, s.Hold = Checking, nil
 		s.start(Effect{Do: DoRebase})

@@ -61,16 +61,24 @@ func (s *scheduler) move(t *Task, event Event) { s.moves = append(s.moves, Move{
 // Schedule decides what starts now. tasks are the active ones, and idle names the seats that could take a brief.
 func Schedule(spec Spec, tasks []Task, idle []string, find Lookup) []Move {
 	s := scheduler{spec: spec, find: find}
-	free, laneBusy := slices.Clone(idle), false
+	free, laneBusy, steps := slices.Clone(idle), false, map[string]bool{}
 	for i := range tasks {
 		t := &tasks[i]
 		if t.LastSeat != "" {
 			held := t.Seats()
 			free = slices.DeleteFunc(free, func(seat string) bool { return slices.Contains(held, seat) })
 		}
+		if t.Step != nil && !t.State.Finished() {
+			steps[t.Step.ID] = true
+		}
 		laneBusy = laneBusy || t.State == Landing && len(t.Children) == 0 && !t.resting()
 		if !t.State.Finished() {
 			s.consider(t)
+		}
+	}
+	for i := 0; i < len(tasks) && len(steps) > 0; i++ {
+		if t := &tasks[i]; t.State == NeedsYou && t.Hold.Need == NeedStep && slices.ContainsFunc(t.Step.Waits, func(id string) bool { return steps[id] }) {
+			s.move(t, Reread{})
 		}
 	}
 	if len(s.lane) > 0 && !laneBusy {

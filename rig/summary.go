@@ -49,6 +49,7 @@ type Summary struct {
 	Stage    Stage    `json:"stage"`
 	Rank     int64    `json:"rank"`
 	Template string   `json:"template"`
+	Step     string   `json:"step"`
 	Priority int      `json:"priority"`
 	Parent   TaskID   `json:"parent"`
 	Children []TaskID `json:"children"`
@@ -71,7 +72,7 @@ func (t Task) Summary() Summary {
 		ID: t.ID, Title: t.Title, State: t.State, Stage: t.Stage(), Rank: t.Rank(),
 		Level: t.Level, Seat: t.Seat(), LastSeat: t.LastSeat, Round: t.Round,
 		Candidate: t.Candidate, After: append([]TaskID{}, t.After...), Created: t.Created, Updated: t.Updated,
-		Template: t.Template, Priority: t.Priority, Parent: t.Parent, Children: append([]TaskID{}, t.Children...), Held: t.Held != "", Skipped: t.skipped(),
+		Step: t.StepID(), Template: t.Template, Priority: t.Priority, Parent: t.Parent, Children: append([]TaskID{}, t.Children...), Held: t.Held != "", Skipped: t.skipped(),
 	}
 }
 

@@ -86,7 +86,8 @@ type Task struct {
 	// Held says which other task, itself stopped, this one waits for.
 	Held string `json:"held,omitempty"`
 
-	Rules Rules `json:"rules,omitzero"`
+	Rules Rules    `json:"rules,omitzero"`
+	Step  *StepRef `json:"step,omitempty"`
 	Options
 	Untriaged bool `json:"untriaged,omitempty"`
 	// Asking is a seat's question while the lead has it.
@@ -274,6 +275,7 @@ const (
 	CauseReview   Cause = "review"
 	CauseConflict Cause = "conflict"
 	CauseRebase   Cause = "rebase"
+	CauseContract Cause = "contract" // its STEP has changed
 	CauseUser     Cause = "user"
 )
 

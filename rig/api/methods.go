@@ -106,6 +106,7 @@ type LandParams struct {
 	Task      rig.TaskID `json:"task"`
 	Candidate string     `json:"candidate"`
 	Force     bool       `json:"force"`
+	Checked   bool       `json:"checked"` // the user vouches for the STEP's manual items
 }
 
 // MoveParams moves a waiting task in the queue.
@@ -146,6 +147,7 @@ type AddParams struct {
 	Role     string `json:"role"`
 	NoDebate bool   `json:"no_debate"`
 	NoAudit  bool   `json:"no_audit"`
+	Step     string `json:"step"`     // the STEP that the task is, to which Text only adds
 	Research string `json:"research"` // a folder, by its absolute path
 	// For a task that ends in a report: the commits to read, or the user's uncommitted changes.
 	Range       string `json:"range"`

@@ -90,7 +90,7 @@ func (d *Daemon) cancel(_ context.Context, _ api.Caller, id rig.TaskID) (rig.Sum
 // land asks for a task to land, and sends the task at each new candidate and at the outcome.
 func (d *Daemon) land(ctx context.Context, _ api.Caller, p api.LandParams, send func(api.TaskInfo) error) error {
 	defer d.count(&d.landers)()
-	asked, err := d.decide(p.Task, rig.LandRequested{Candidate: p.Candidate, Force: p.Force})
+	asked, err := d.decide(p.Task, rig.LandRequested{Candidate: p.Candidate, Force: p.Force, Checked: p.Checked})
 	var task rig.Task
 	for shown := asked.Candidate; err == nil; shown = task.Candidate {
 		err = d.await(ctx, func() (_ bool, err error) {
