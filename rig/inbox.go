@@ -23,6 +23,7 @@ const (
 	NeedSeat       Need = "no_seat"
 	NeedStep       Need = "step" // its STEP lacks context, or waits for a decision or a dependency
 	NeedManual     Need = "manual"
+	NeedHandoff    Need = "handoff" // paused by `rig handoff write`
 	NeedError      Need = "error"
 	NeedBudget     Need = "budget" // the task's, or the day's
 )
@@ -44,7 +45,7 @@ const NeedStorage Need = "storage"
 
 // Answerable reports whether words from the user meet the need. The others want something done.
 func (n Need) Answerable() bool {
-	return !slices.Contains([]Need{NeedLanding, NeedManual, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled, NeedStorage}, n)
+	return !slices.Contains([]Need{NeedLanding, NeedHandoff, NeedManual, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled, NeedStorage}, n)
 }
 
 // Hold is a task's entry in the inbox.
@@ -61,6 +62,8 @@ type Hold struct {
 	ToOwner bool `json:"to_owner,omitempty"`
 	// After is what the task still comes after, if it goes on without a cancelled one.
 	After []TaskID `json:"after,omitempty"`
+	// Before is what the task already waited for when it was paused for a handoff.
+	Before *Hold `json:"before,omitempty"`
 	// Spent is what the task had used when it reached its budget.
 	Spent Spending `json:"spent,omitzero"`
 }

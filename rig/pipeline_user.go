@@ -129,6 +129,8 @@ func (e Answered) apply(s *step) error {
 		return fmt.Errorf("%s waits for your checkout, not for an answer. Clear the way, then run `rig land %[1]s`.", s.ID)
 	case NeedManual:
 		return fmt.Errorf("%s waits to be landed, not for an answer. Use `rig land %[1]s --checked`, or `rig revise %[1]s TEXT`.", s.ID)
+	case NeedHandoff:
+		return fmt.Errorf("%s is paused for a handoff, and waits for no answer. Go on with `rig retry %[1]s`.", s.ID)
 	case NeedDependency:
 		s.After, s.Onto, s.Unstacked = s.Hold.After, "", s.Base != ""
 	case NeedPlan, NeedConfirm:
@@ -179,6 +181,8 @@ func (Retried) apply(s *step) error {
 func (s *step) resume() {
 	s.renew()
 	switch {
+	case s.Hold.Before != nil:
+		s.raise(*s.Hold.Before)
 	case s.Hold.Need == NeedRounds, s.Hold.Need == NeedDispute:
 		s.Round, s.Spent, s.Decided = s.Round+1, 1, len(s.Versions)
 		s.toOwner()

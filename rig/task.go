@@ -96,6 +96,8 @@ type Task struct {
 	Plan      *Plan    `json:"plan,omitempty"`
 	Debate    []Review `json:"debate,omitempty"`
 
+	Handoff *Handoff `json:"handoff,omitempty"`
+
 	Parent     TaskID   `json:"parent,omitempty"`
 	Children   []TaskID `json:"children,omitempty"`
 	Parts      []Part   `json:"parts,omitempty"`      // children that have yet to be made

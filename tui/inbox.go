@@ -113,6 +113,8 @@ func remedies(item rig.Item) string {
 		keys = []string{key("2", "review"), key("v", "revise"), key("r", "another round"), key("F", "land it anyway"), key("x", "cancel")}
 	case rig.NeedLanding:
 		keys = []string{key("L", "land again")}
+	case rig.NeedHandoff:
+		keys = []string{key("r", "go on here"), key("x", "cancel")}
 	case rig.NeedLimit:
 	default:
 		keys = []string{key("r", "retry"), key("a", "answer"), key("2", "review"), key("x", "cancel")}

@@ -31,6 +31,14 @@ func (t TaskInfo) Remarks() (remarks []string) {
 	}) {
 		remarks = append(remarks, "No other vendor reviewed it: it was approved by another seat, of a harness that also wrote it.")
 	}
+	if from := t.Arrival; from != nil {
+		by := ""
+		if len(from.Harnesses) > 0 {
+			by = ", which says that it was written by " + inTurn(from.Harnesses)
+		}
+		remarks = append(remarks, fmt.Sprintf("It was resumed from the handoff %s%s.", rig.Short(from.Commit), by))
+		add("It includes commits that the other computer had not pushed", from.Unpushed)
+	}
 	add(SteeringRemark, t.Survey.Steering)
 	add("Changed, though not in the plan", t.Survey.Outside)
 	add("In the plan, though not changed", t.Survey.Missing)
@@ -70,7 +78,11 @@ func (t TaskInfo) WrittenBy() string {
 	if len(t.Authors) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s (%s)", strings.Join(t.Authors, ", "), strings.ReplaceAll(strings.Trim(fmt.Sprint(t.Harnesses), "[]"), " ", ", then "))
+	return fmt.Sprintf("%s (%s)", strings.Join(t.Authors, ", "), inTurn(t.Harnesses))
+}
+
+func inTurn(harnesses []rig.Harness) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(harnesses), "[]"), " ", ", then ")
 }
 
 // Report is the task's evidence, as Markdown.

@@ -67,6 +67,9 @@ type TaskInfo struct {
 	Unchecked bool `json:"unchecked"`
 	Forced    bool `json:"forced"` // by the user's override
 
+	// Arrival is what came with it from another computer.
+	Arrival *rig.Arrival `json:"handoff,omitempty"`
+
 	ReviewLevel int           `json:"review_level"`
 	Plan        *rig.Plan     `json:"plan"`
 	Debate      []rig.Review  `json:"debate"`

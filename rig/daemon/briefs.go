@@ -92,6 +92,8 @@ func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes,
 	go func() {
 		if open.Kind == rig.KindReview {
 			described <- j.describe(ctx, &b, task.Candidate)
+		} else if task.Arrival() != nil && task.Work != "" && (open.Kind == rig.KindPlan || open.Kind == rig.KindPlanReview) {
+			described <- j.describe(ctx, &b, task.Work)
 		}
 		close(described)
 	}()

@@ -48,6 +48,12 @@ func evidence(t rig.Task) repo.Record {
 	for _, harness := range t.Harnesses() {
 		record.Harnesses = append(record.Harnesses, string(harness))
 	}
+	if arrival := t.Arrival(); arrival != nil {
+		record.Handoff = &repo.RecordedHandoff{Task: t.Origin(), Commit: arrival.Commit}
+		for _, harness := range arrival.Harnesses {
+			record.Handoff.Harnesses = append(record.Handoff.Harnesses, string(harness))
+		}
+	}
 	for _, check := range t.LatestChecks() {
 		record.Checks = append(record.Checks, repo.RecordedCheck{Command: check.Command, Passed: check.Passed})
 	}

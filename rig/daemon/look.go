@@ -64,7 +64,7 @@ func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
 		Authors: list(t.Authors), Harnesses: list(t.Harnesses()), Notes: list(t.Notes), Versions: list(t.Versions), Checks: list(t.Checks), Reviews: list(t.Reviews),
 		EndsInReport: t.Rules.Report, ReviewLevel: t.ReviewLevel(), Plan: t.Plan, Debate: list(t.Debate), Survey: t.Survey, Disputes: list(t.Disputes),
 		Defects: list(rig.Findings(standing, rig.Defect)), Opinions: list(rig.Findings(standing, rig.Opinion)), Parts: []rig.Summary{},
-		Conclusion: t.Conclusion, FollowUp: t.FollowUp, URL: t.URL, Seconds: t.Updated.Sub(t.Created).Round(time.Millisecond).Seconds(),
+		Arrival: t.Arrival(), Conclusion: t.Conclusion, FollowUp: t.FollowUp, URL: t.URL, Seconds: t.Updated.Sub(t.Created).Round(time.Millisecond).Seconds(),
 	}
 	if t.Approval != nil {
 		if info.Forced = t.Approval.Forced; !info.Forced {

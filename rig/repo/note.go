@@ -31,6 +31,15 @@ type Record struct {
 	Checks    []RecordedCheck    `json:"checks"`
 	Approvals []RecordedApproval `json:"approvals"`
 	Forced    bool               `json:"forced"`
+	Handoff   *RecordedHandoff   `json:"handoff,omitempty"`
+}
+
+// RecordedHandoff says that the task was begun on another computer.
+type RecordedHandoff struct {
+	Task   string `json:"task"` // its UUID there
+	Commit string `json:"commit"`
+	// Harnesses wrote it there, on that computer's word alone.
+	Harnesses []string `json:"claimed_harnesses,omitempty"`
 }
 
 // RecordedCheck is a check that ran on the very commit.
