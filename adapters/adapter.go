@@ -50,6 +50,8 @@ type Launch struct {
 	Allowed func(line string) bool
 	// Unwrapped takes the harness's own shell from around a line.
 	Unwrapped func(line string) string
+	// Recall says that mail will reach a fresh conversation before its brief, so Host.Recall has to come first.
+	Recall bool
 	// Probe asks for the slower start-up checks, such as the login.
 	Probe   bool
 	Memo    Memo

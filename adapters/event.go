@@ -45,6 +45,8 @@ type Event struct {
 // Data is an event's content.
 type Data struct {
 	Text string `json:"text,omitempty"` // the message, the tool, the question or the error
+	// Unasked marks a run that the harness has started by itself, as when a background command ends.
+	Unasked bool `json:"unasked,omitempty"`
 	// Limit marks a run that failed on a usage limit, which lifts at ResetsAt if that is known.
 	Limit    bool      `json:"limit,omitempty"`
 	ResetsAt time.Time `json:"resetsAt,omitzero"`

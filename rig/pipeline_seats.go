@@ -87,6 +87,7 @@ func (e Released) apply(s *step) error {
 type Submitted struct {
 	Seat, Work, Message string
 	Tree                string
+	Harness             Harness // the one that is running
 }
 
 func (e Submitted) apply(s *step) error {
@@ -98,6 +99,9 @@ func (e Submitted) apply(s *step) error {
 		return fmt.Errorf("%s has not been laid out for you yet. End your turn; its brief is on the way.", s.ID)
 	}
 	s.Tree = e.Tree
+	s.credit()
+	// A fallback can submit before it has been briefed.
+	s.Vendor = cmp.Or(e.Harness, s.Vendor)
 	s.credit()
 	s.Work, s.Message, s.Submitted, s.Handed = e.Work, e.Message, true, a.ID
 	s.log("submitted", e.Seat, "%s", Title(e.Message))

@@ -118,6 +118,10 @@ func (s *Seat) open(ctx context.Context, probe bool) *run {
 	launch := s.config.Launch
 	launch.Probe, launch.Memo, launch.Env = probe, s.record.Memo, launch.Env.With(proc.MarkVar, r.mark)
 	launch.Account = s.record.Account
+	if s.record.Ending == Cut && !s.record.Used {
+		unsent, _ := s.store.Unsent(s.name) // at worst, the brief follows the mail
+		launch.Recall = unsent > 0
+	}
 	r.session = s.config.Adapter.Session(launch, r)
 	s.run, s.phase, s.hold, s.tool = r, starting, condition{}, ""
 	r.awaitReset()

@@ -22,7 +22,7 @@ const (
 type Limit struct {
 	Until time.Time `json:"until"`
 	Text  string    `json:"text"`
-	// Message is the last that the turn had been given, or 0 if a person typed it.
+	// Message is the first that the turn had been given, or 0 if a person typed it.
 	Message int64 `json:"message,omitempty"`
 }
 

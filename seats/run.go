@@ -1,6 +1,7 @@
 package seats
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -29,7 +30,7 @@ type run struct {
 
 	// Guarded by the seat's lock.
 	inFlight bool
-	received int64 // the last message of this turn
+	received int64 // the first message of this turn
 }
 
 // begin starts watching the processes and delivering the mail.
@@ -126,7 +127,7 @@ func (r *run) Recall() string {
 	if brief == "" || err != nil {
 		return ""
 	}
-	text := "Your context was cleared or compacted. This assignment from rig is still open, and your worktree holds the work so far.\n\n"
+	text := "Your context was cleared, compacted or replaced. This assignment from rig is still open, and your worktree holds the work so far.\n\n"
 	path := filepath.Join(r.config.Launch.Readable, "assignment.md")
 	if len(brief) > most && os.WriteFile(path, []byte(brief), 0o600) == nil {
 		return text + strings.ToValidUTF8(brief[:most], "") + "…\n\nRead all of it before you go on: " + path
@@ -161,7 +162,7 @@ func (r *run) SignedIn() {
 func (r *run) Received(id int64) {
 	r.update(func(s *Seat) {
 		// Only a message through rig ends a pause: whoever interrupted the seat may be talking to it.
-		if r.received = id; s.record.Ending == Interrupted {
+		if r.received = cmp.Or(r.received, id); s.record.Ending == Interrupted {
 			s.record.Ending = ""
 			s.save()
 		}
@@ -200,21 +201,22 @@ func (r *run) Emit(e adapters.Event) {
 			if s.record.Ending == Cut {
 				s.record.Ending = ""
 			}
-			s.record.Limit, r.received = Limit{}, 0
+			s.record.Limit, s.status.Unasked = Limit{}, e.Data.Unasked
 		case adapters.ToolStarted:
 			s.tool = rig.Title(e.Data.Text)
 		case adapters.ToolCompleted:
 			s.tool = ""
 		case adapters.RunCompleted:
-			s.record.Backoff, s.record.Crashes = 0, 0
+			s.record.Backoff, s.record.Crashes, r.received = 0, 0, 0
 		case adapters.RunInterrupted:
-			s.record.Ending = Interrupted
+			s.record.Ending, r.received = Interrupted, 0
 		case adapters.AuthRequired:
 			s.record.Ending, s.hold = Cut, condition{rig.SeatAuthRequired, e.Data.Text}
 		case adapters.RunFailed:
 			if s.status.Error = e.Data.Text; e.Data.Limit {
 				r.limit(e.Data)
 			}
+			r.received = 0
 		default:
 		}
 		if before.Used != s.record.Used || before.Ending != s.record.Ending || before.Crashes != s.record.Crashes {

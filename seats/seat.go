@@ -99,6 +99,7 @@ type Status struct {
 	Prompted time.Time
 	Seen     time.Time // its last sign of life
 	Limit    Limit
+	Unasked  bool // its harness has started the turn by itself
 	Account  rig.Account
 	// Harness is the one that was last launched; Used says that its conversation has had a turn.
 	Harness       rig.Harness

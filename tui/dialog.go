@@ -2,6 +2,7 @@ package tui
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -19,6 +20,9 @@ const (
 
 // The text box would turn a tab into spaces, so it holds a sign in its place.
 const tabSign = "⇥"
+
+// otherRows is how much of the screen a dialog leaves for all but its context.
+const otherRows = 12
 
 var showTabs = strings.NewReplacer("\t", tabSign, "\r\n", "\n")
 
@@ -186,11 +190,15 @@ func (d *dialog) keys() string {
 
 func (d *dialog) draw(m *model) (sheet []string, cursor *tea.Cursor) {
 	var rows []string
-	width, most := m.width-borders-1, max(m.height/4, 2)
+	width, most := m.width-borders-1, max(m.height-otherRows, 2)
 	add := func(text string, style paint) {
 		if text != "" {
-			lines := block(" ", rig.Ends(text, 2<<10), width, style)
-			rows = append(rows, lines[:min(len(lines), most)]...)
+			lines := block(" ", rig.Ends(text, shownText), width, style)
+			if room := max(most-len(rows), 2); len(lines) > room {
+				// Nobody should agree to what they have seen only part of.
+				lines = append(lines[:room-1], urgent(fmt.Sprintf(" ↓ %d more lines do not fit: see `rig inbox` or `rig show`", len(lines)-room+1)))
+			}
+			rows = append(rows, lines...)
 		}
 	}
 	if d.confirm {

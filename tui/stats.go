@@ -50,9 +50,9 @@ func (p *statsPane) draw(m *model, width, height int) (string, []string) {
 	}
 	rows = append(rows, "")
 	for _, seat := range m.seats.all {
-		if text := billed(seat); seat.OnTask.Tokens > 0 {
+		if text := "uses " + billed(seat); seat.OnTask.Tokens > 0 {
 			rows = append(rows, fmt.Sprintf(" %s %s; on %s, %s", bold(seat.Seat), safe(text), seat.Task, seat.OnTask))
-		} else if text != "" {
+		} else if billed(seat) != "" {
 			rows = append(rows, " "+bold(seat.Seat)+" "+safe(text))
 		}
 	}

@@ -114,7 +114,7 @@ func (s *session) Hook(ctx context.Context, id string, payload []byte, env proc.
 		}
 		s.host.Remember(s.memo)
 		s.begin()
-		if h.Source == "clear" || h.Source == "compact" {
+		if h.Source == "clear" || h.Source == "compact" || s.launch.Recall {
 			output = hookOutput{Event: h.Name, Context: s.host.Recall()}.String()
 		}
 	case hookPrompt:
@@ -153,7 +153,7 @@ func (s *session) prompted(h hookCall) string {
 	}
 	s.turn, s.turnBegan, s.ending, s.question = cmp.Or(h.PromptID, h.SessionID), time.Now(), nil, ""
 	s.handedIn, s.background, s.unused = false, time.Time{}, false
-	s.emit(adapters.RunStarted, "")
+	s.host.Emit(s.event(adapters.RunStarted, adapters.Data{Unasked: strings.HasPrefix(h.Prompt, "<task-notification>")}))
 	s.report()
 	if id != 0 {
 		s.lastReceipt = id

@@ -25,6 +25,7 @@ type dialog struct {
 // toolInput is the arguments of the tools that rig describes.
 type toolInput struct {
 	Command   string `json:"command"`
+	Unboxed   bool   `json:"dangerouslyDisableSandbox"`
 	Path      string `json:"file_path"`
 	URL       string `json:"url"`
 	Questions []struct {
@@ -44,6 +45,9 @@ func (h hookCall) input() (input toolInput) {
 func (s *session) promptOf(id string, h hookCall) adapters.Prompt {
 	switch input := h.input(); h.Tool {
 	case "Bash":
+		if input.Unboxed {
+			return adapters.Permission(id, "run outside its sandbox, in "+h.Dir+":\n"+input.Command)
+		}
 		return s.launch.RunPermission(id, input.Command, h.Dir)
 	case "AskUserQuestion":
 		var questions []adapters.Question
@@ -68,12 +72,13 @@ func (s *session) awaitAnswer(ctx context.Context, id string, h hookCall) (strin
 		s.emit(adapters.InputRequired, s.question)
 	})
 	defer s.locked(func() { s.closeDialogs(own) })
-	unshown := time.After(dialogTime)
+	unshown := time.NewTicker(dialogTime)
+	defer unshown.Stop()
 	for {
 		select {
 		case output := <-d.output:
 			return output, nil
-		case <-unshown:
+		case <-unshown.C:
 			s.locked(func() {
 				if s.status.Status != statusWaiting {
 					s.closeDialogs(own)

@@ -42,7 +42,8 @@ func (s *session) readStatus() {
 	var now status
 	// A file caught half written is followed by another event.
 	if data, err := os.ReadFile(s.statusPath()); err == nil && json.Unmarshal(data, &now) == nil {
-		if s.status.Status == statusWaiting && now.Status != statusWaiting {
+		// Of several dialogs, it does not say which has been answered.
+		if s.status.Status == statusWaiting && now.Status != statusWaiting && len(s.dialogs) == 1 {
 			s.closeDialogs(func(*dialog) bool { return true })
 		}
 		s.status = now

@@ -40,8 +40,10 @@ func (s *session) asked(rpc *client, f frame, n notice) {
 		return
 	case f.Method == askCommand:
 		r.Prompt = s.launch.RunPermission(id, s.launch.Unwrapped(n.Command), n.Dir)
-	case f.Method == askFiles:
-		r.Prompt = adapters.Permission(id, "change files:\n"+cmp.Or(s.changes[n.ItemID], n.Reason))
+	case f.Method == askFiles && s.changes[n.ItemID] != "":
+		r.Prompt = adapters.Permission(id, "change files:\n"+s.changes[n.ItemID])
+	case f.Method == askFiles: // the patch was sent to an earlier daemon
+		r.Prompt = adapters.Prompt{ID: id, Kind: rig.NeedInput, Text: "it asks to change files"}
 	case f.Method == askPermissions:
 		r.Prompt = adapters.Permission(id, "widen its sandbox for this turn:\n"+string(n.Permissions))
 	case f.Method == askInput && !slices.ContainsFunc(n.Questions, func(q question) bool { return q.Secret }):

@@ -141,6 +141,10 @@ type item struct {
 	Changes   []struct {
 		Path string `json:"path"`
 		Diff string `json:"diff"`
+		Kind struct {
+			Type     string `json:"type"`
+			MovePath string `json:"move_path"`
+		} `json:"kind"`
 	} `json:"changes"`
 }
 
@@ -155,7 +159,10 @@ func (i item) action() string {
 func (i item) patch() string {
 	var text strings.Builder
 	for _, change := range i.Changes {
-		text.WriteString(change.Path + "\n" + change.Diff + "\n")
+		if text.WriteString(change.Kind.Type + " " + change.Path); change.Kind.MovePath != "" {
+			text.WriteString(", and move it to " + change.Kind.MovePath)
+		}
+		text.WriteString("\n" + change.Diff + "\n")
 	}
 	return strings.TrimSpace(text.String())
 }

@@ -79,6 +79,9 @@ func (s *session) Start(ctx context.Context) error {
 	if err := s.host.Run(ctx, env, tuiCommand(s.launch, s.thread)...); err != nil {
 		return err
 	}
+	if s.launch.Recall {
+		s.remind(ctx)
+	}
 	s.becomeReady()
 	return nil
 }

@@ -58,7 +58,23 @@ func (d *Daemon) keepBudgets() error {
 			moves = append(moves, rig.Move{Task: task.ID, Event: rig.Metered{Spent: rig.Spent(usage)}})
 		}
 	}
+	d.stopUnasked()
 	return d.move(moves)
+}
+
+// stopUnasked ends the turns that paused seats begin by themselves, as when a command that they left running ends.
+func (d *Daemon) stopUnasked() {
+	for name, m := range d.team {
+		status := m.Status()
+		if status.State != rig.SeatWorking || !status.Unasked || d.stopped[name].Equal(status.Since) {
+			continue
+		}
+		brief, _ := d.store.LastBrief(name) // a seat that has had none has no task to be paused
+		if task, err := d.task(brief.Task); d.overspent.Day != "" || err == nil && task.Hold != nil && task.Hold.Need == rig.NeedBudget {
+			d.stopped[name] = status.Since
+			d.work.Go(func() { _ = m.Interrupt(m.life) }) // it fails only for a seat that has ended
+		}
+	}
 }
 
 // budgetNeed is the item for a day's budget that holds work up.

@@ -59,14 +59,17 @@ type Daemon struct {
 
 	// mu guards all below, and orders the writes to the store. Seats never call in
 	// while they hold their own lock, so it may be held while calling them.
-	mu          sync.Mutex
-	config      config
-	spec        rig.Spec // that of config, with the fallbacks in place
-	covers      map[string]cover
-	takenUp     map[string]time.Time // by seat, the last limit for which word has been left
-	overspent   grant                // today, if its budget is spent
-	calling     map[string]int       // the tool calls that each seat has under way
-	alarm       time.Time            // when the next pass is due if nothing happens
+	mu      sync.Mutex
+	config  config
+	spec    rig.Spec // that of config, with the fallbacks in place
+	covers  map[string]cover
+	takenUp map[string]time.Time // by seat, the last limit for which word has been left
+	stopped map[string]time.Time // by seat, the start of the last turn that a budget has ended
+	// inherited holds the items that the last daemon left, until their seats have had the time to raise them again.
+	inherited   map[string]time.Time
+	overspent   grant          // today, if its budget is spent
+	calling     map[string]int // the tool calls that each seat has under way
+	alarm       time.Time      // when the next pass is due if nothing happens
 	place       place
 	tasks       []rig.Task // the active ones, in order of id
 	finished    map[rig.TaskID]*rig.Task
@@ -96,7 +99,7 @@ func open(home api.Home, env proc.Env) (*Daemon, error) {
 		home: home, store: db, launcher: &seats.Launcher{Self: self, Socket: home.Socket()},
 		nudge: make(chan struct{}, 1), signal: make(chan struct{}),
 		team: map[string]*member{}, desks: map[string]*desk{}, running: map[effectID]context.CancelFunc{},
-		takenUp: map[string]time.Time{}, calling: map[string]int{},
+		takenUp: map[string]time.Time{}, stopped: map[string]time.Time{}, inherited: map[string]time.Time{}, calling: map[string]int{},
 		needs: map[string]string{}, watchers: map[*watcher]bool{}, viewings: map[string]*viewing{},
 	}
 	d.life, d.end = context.WithCancelCause(context.Background())

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"rig/adapters"
 	"rig/rig"
 	"rig/seats"
 )
@@ -94,22 +96,23 @@ func (d *Daemon) takeUp(seat string, limit seats.Limit) (err error) {
 	if d.takenUp[seat].Equal(limit.Until) {
 		return nil
 	}
-	var cut rig.Message
+	text, onBrief := "", false
 	if limit.Message != 0 {
-		if cut, err = d.store.Message(limit.Message); err != nil {
+		cut, err := d.store.HandedSince(seat, limit.Message)
+		if err != nil {
 			return err
 		}
+		onBrief = len(cut) == 0
+		for _, m := range cut {
+			if quoted, again := strings.CutPrefix(m.Text, goOn); again && m.From == rig.FromRig {
+				text += quoted
+			} else {
+				text += "\n\nIt had this message. " + adapters.Sender(m) + "\n" + m.Text
+			}
+		}
 	}
-	text := ""
-	switch _, _, assigned := d.assignment(seat); {
-	case cut.Kind == rig.KindMessage && cut.From == rig.FromRig:
-		text = cut.Text
-	case cut.Kind == rig.KindMessage:
-		text = fmt.Sprintf("%s It was on this message from %s:\n\n%s", goOn, cut.From, cut.Text)
-	case cut.Kind == "" && !assigned:
-		text = goOn
-	}
-	if text != "" {
+	if _, _, assigned := d.assignment(seat); text != "" || !assigned && !onBrief {
+		text = goOn + text
 		_, err = d.post(fmt.Sprint("limit/", seat, "/", limit.Until.UnixNano(), "/", limit.Message), rig.Message{Seat: seat, From: rig.FromRig, Text: text}, "")
 	}
 	if err == nil {

@@ -46,9 +46,12 @@ func (d *Daemon) inbox(context.Context, api.Caller, api.None) ([]rig.Item, error
 	return items, err
 }
 
-func (d *Daemon) answer(_ context.Context, _ api.Caller, p api.AnswerParams) (api.Answered, error) {
+func (d *Daemon) answer(ctx context.Context, _ api.Caller, p api.AnswerParams) (api.Answered, error) {
 	text, err := rig.CleanText("answer", p.Text)
 	if err != nil {
+		return api.Answered{}, err
+	}
+	if err := d.await(ctx, func() (bool, error) { return len(d.inherited) == 0, nil }); err != nil {
 		return api.Answered{}, err
 	}
 	d.mu.Lock()

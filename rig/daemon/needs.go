@@ -15,6 +15,9 @@ import (
 // dialogGrace is how long a harness gets to say what its dialog is about, or to close one that has been answered.
 const dialogGrace = time.Second
 
+// adoptionTime is how long a seat gets to tell a new daemon of a prompt that is still open, so that its item keeps its id.
+const adoptionTime = 3 * time.Second
+
 // need is an inbox item that stands for a state of affairs. Its key tells one such state from the next.
 type need struct {
 	rig.Item
@@ -38,7 +41,10 @@ func (d *Daemon) fileNeeds() error {
 	var errs []error
 	for source, n := range now {
 		key := cmp.Or(n.key, n.Text)
-		if key == d.needs[source] {
+		if until, ok := d.inherited[source]; ok && d.config.Up && (key == "" || n.Kind == rig.NeedInput) && !d.due(until) {
+			continue
+		}
+		if delete(d.inherited, source); key == d.needs[source] {
 			continue
 		}
 		err := d.store.Atomically(func(tx *store.Store) error {
@@ -75,6 +81,8 @@ func (d *Daemon) needOf(m *member, task rig.TaskID) need {
 		return item(rig.NeedInput, "%s is waiting for you: %s. Answer there: `rig attach %[1]s`.", name, cmp.Or(prompt.Text, status.Detail))
 	case status.State == rig.SeatAuthRequired:
 		return item(rig.NeedLogin, "%s", status.Detail)
+	case status.State == rig.SeatLimited && d.covers[name].For != "" && d.covers[name].Until.Before(status.Limit.Until):
+		return item(rig.NeedLimit, "%s and its fallback are both at their usage limits. It goes on by itself at %s.", name, seats.Clock(d.covers[name].Until))
 	case status.State == rig.SeatLimited:
 		return item(rig.NeedLimit, "%s is at its usage limit %s. It goes on by itself then.", name, status.Detail)
 	case status.Failed:

@@ -166,10 +166,14 @@ func (c toolCall) submit(ctx context.Context, args api.SubmitArgs) (api.CallResu
 	if j.task.Rules.Report {
 		return api.CallResult{}, fmt.Errorf("%s takes no change: `report` finishes it.", j.task.ID)
 	}
+	m, err := c.member(c.Seat)
+	if err != nil {
+		return api.CallResult{}, err
+	}
 	err = c.atDesk(c.Seat, func(k *desk, tree *repo.Worktree) error {
 		work, files, err := j.takeWork(ctx, k, tree, tree.Vet)
 		if err == nil {
-			err = c.apply(j.task.ID, rig.Submitted{Seat: c.Seat, Work: work, Tree: files, Message: message}, nil)
+			err = c.apply(j.task.ID, rig.Submitted{Seat: c.Seat, Work: work, Tree: files, Message: message, Harness: m.Status().Harness}, nil)
 		}
 		return err
 	})

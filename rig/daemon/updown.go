@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"rig/proc"
 	"rig/rig"
@@ -157,6 +158,9 @@ func (d *Daemon) recover(crashed bool) error {
 	for _, item := range filed {
 		if strings.HasPrefix(item.Source, fromSeat) || item.Source == fromBudget {
 			d.needs[item.Source] = item.Key
+			if item.Kind == rig.NeedPermission || item.Kind == rig.NeedQuestion {
+				d.inherited[item.Source] = time.Now().Add(adoptionTime)
+			}
 		}
 	}
 	if !d.config.Up {

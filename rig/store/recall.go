@@ -6,9 +6,10 @@ import (
 	"rig/rig"
 )
 
-// Message returns a message, whatever has become of it.
-func (s *Store) Message(id int64) (rig.Message, error) {
-	return first(list(s, func(m *rig.Message) []any { return []any{&m.From, &m.Kind, &m.Text} }, "SELECT sender, kind, text FROM messages WHERE id = ?", id))
+// HandedSince returns the plain messages that a seat has been handed, from the one with this id on.
+func (s *Store) HandedSince(seat string, id int64) ([]rig.Message, error) {
+	return list(s, func(m *rig.Message) []any { return []any{&m.From, &m.Text} },
+		"SELECT sender, text FROM messages NOT INDEXED WHERE id >= ? AND seat = ? AND task = 0 AND state = 'delivered' ORDER BY id", id, seat)
 }
 
 // OpenBrief is the text of the last brief that a seat was handed, or "" if its assignment is over.

@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"fmt"
 	"math"
 	"path/filepath"
 	"strings"
@@ -77,4 +78,26 @@ func TestAPlanIsNotSwappedForAKeyAndItsCostIsCounted(t *testing.T) {
 		}
 	}
 	contains(t, "rig ps", s.Rig("ps"), "plan", "3.3k $")
+}
+
+func TestAPausedSeatThatWakesItselfIsStoppedAgain(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	s.install(claude)
+	gate := s.Fifo("gate")
+	s.Up(s.soloRig(claude, "access: write, allow: [sh]", "budget: {task: 1k}"))
+	s.Write(filepath.Join(s.Home, "wait.sh"), "read -r go < ~/gate")
+	s.on("Implement T1", model.Background("sh "+filepath.Join(s.Home, "wait.sh")), model.Say("").After(make(chan struct{})))
+	s.Rig("send", "Add b")
+	s.AwaitItem(rig.NeedBudget)
+	s.rest("owner")
+
+	// This turn would never end by itself.
+	s.on("", model.Tool("tasks", nil).After(make(chan struct{})))
+	calls := s.model.Calls()
+	fmt.Fprintln(gate)
+	s.Await("a turn of its own", func() bool {
+		return s.model.Calls() > calls || strings.Count(s.Screen(s.Pane("owner")), "nterrupted") > 1
+	})
+	s.rest("owner")
 }

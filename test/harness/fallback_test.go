@@ -65,16 +65,28 @@ func TestAFallbackTakesOverAtALimitAndHandsBack(t *testing.T) {
 			t.Errorf("T2 was written by %v, with the remarks %q", task.Harnesses, task.Remarks())
 		}
 
-		// A message whose turn is cut short is not lost with the conversation.
-		s.rest("owner")
-		s.act("a-late-question", func(r model.Request) model.Step {
-			if string(r.Vendor) == h.name {
+		// The messages of a turn that is cut short are not lost with its conversation, and come with the assignment.
+		going := make(chan struct{})
+		s.on("Implement T3", model.Tool("tasks", nil).After(going))
+		s.act("a-late-word", func(r model.Request) model.Step {
+			switch {
+			case string(r.Vendor) == other.name:
+				return model.Sequence(r, model.WriteFile(dir+"/fourth.txt", "fourth\n"), submit("Add a fourth"))
+			case strings.Contains(r.Body, "a-late-word-two"):
 				return model.UsageLimit(time.Now().Add(time.Hour))
 			}
-			return model.Say("done")
+			return model.Tool("tasks", nil)
 		})
-		s.tell("owner", "a-late-question")
-		contains(t, "the message", s.heard("cut the last turn short", 0).Prompt, "a-late-question")
+		s.Rig("send", "Write a fourth")
+		s.heard("Implement T3", 0)
+		s.AwaitSeat("owner", rig.SeatWorking)
+		s.tell("owner", "a-late-word-one")
+		s.tell("owner", "a-late-word-two")
+		close(going)
+		contains(t, "the fallback's first request", s.heard("cut the last turn short", 0).Body, "a-late-word-one", "a-late-word-two", "Write a fourth")
+		if task = s.AwaitTask("T3", rig.Ready); !slices.Contains(task.Harnesses, rig.Harness(other.name)) {
+			t.Errorf("T3 was written by %v", task.Harnesses)
+		}
 		if log := user.JSON[[]rig.Entry](s.User, "log"); slices.ContainsFunc(log, func(e rig.Entry) bool { return e.Kind == "reminded" || e.Kind == "limit" }) {
 			t.Errorf("the log holds %+v", log)
 		}

@@ -37,9 +37,12 @@ func TestPromptsAreAnsweredInTheInboxOrInTheSeat(t *testing.T) {
 			s.Await("the dialog and its item to go", func() bool { return len(s.Inbox()) == 0 && !strings.Contains(s.Screen(pane), h.dialog) })
 		}
 
-		request("first-cue", "one")
+		first := request("first-cue", "one")
 		s.killDaemon()
-		s.Await("the answer to be taken", func() bool { return s.Try("answer", s.AwaitItem(rig.NeedPermission).ID, "Yes").Exit == 0 })
+		// The item keeps its id, unless the seat takes seconds to be adopted.
+		s.Await("the answer to be taken", func() bool {
+			return s.Try("answer", first.ID, "Yes").Exit == 0 || s.Try("answer", s.AwaitItem(rig.NeedPermission).ID, "Yes").Exit == 0
+		})
 		made("one", true)
 
 		contains(t, "the outcome", s.Rig("answer", request("second-cue", "two").ID, "yes, but use make"), "refused")
@@ -64,6 +67,14 @@ func TestPromptsAreAnsweredInTheInboxOrInTheSeat(t *testing.T) {
 		s.Rig("allow", "--remove", s.Rig("allow"))
 		s.Rig("answer", request("sixth-cue", "four").ID, "no")
 		made("four", false)
+
+		s.on("a-file", model.WriteFile(filepath.Join(s.Home, "five"), "its content\n"))
+		s.tell("owner", "a-file")
+		item = s.AwaitItem(rig.NeedPermission)
+		contains(t, "the item", item.Text, map[string]string{"claude": "Write", "codex": "add "}[h.name], filepath.Join(s.Home, "five"), "its content")
+		s.Refused(2, "Only a command", "answer", item.ID, "always")
+		s.Rig("answer", item.ID, "yes")
+		made("five", true)
 
 		s.on("a-question", model.Ask("Which time zone?", "UTC", "Local"))
 		s.tell("owner", "a-question")
