@@ -1,0 +1,223 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"rig/rig"
+)
+
+// Landing is what happened to a STEP's task.
+type Landing struct {
+	Time      time.Time
+	Candidate string
+	// Plan is rig's locked plan, and Basis what it was made on. Plan is "" if there was none, or the stored one was used.
+	Plan, Basis string
+	// The reviews are oldest first. The last of PlanReviews must be of Plan; those of another hash were of earlier drafts.
+	PlanReviews, Reviews  []rig.Review
+	Checks                []rig.Check
+	ManualChecked, Forced bool
+}
+
+// Record gives the files that a landing writes: the STEP, and new reports.
+func (p *Project) Record(id string, l Landing) (map[string][]byte, error) {
+	step, err := p.Step(id)
+	if err != nil {
+		return nil, err
+	}
+	d, err := p.step(id)
+	if err != nil {
+		return nil, err
+	}
+	written := map[string][]byte{}
+	if !isBlank(tame(l.Plan)) {
+		if d, err = p.recordPlan(d, l, written); err != nil {
+			return nil, err
+		}
+	}
+	if d, err = d.setEvidence(evidenceOf(step, l)); err != nil {
+		return nil, err
+	}
+	if d, err = d.setStatus(completed); err != nil {
+		return nil, err
+	}
+	if len(d.raw) > MaxDocument {
+		return nil, blockedf("with its plan and evidence, %s would be over the limit of %d MB: shorten it", d.path, MaxDocument>>20)
+	}
+	written[d.path] = []byte(d.raw)
+
+	reviews := decidingLast(l)
+	files, err := p.newReports(stepReview, d.ID, reviews, l.Time)
+	for i, file := range files {
+		written[file.path] = reviewReport(d.ID, reviews[i], file.created, l.Checks)
+	}
+	return written, err
+}
+
+// decidingLast puts the approval under which a task landed after any rejection of the same commit that was overruled.
+func decidingLast(l Landing) []rig.Review {
+	for i, r := range slices.Backward(l.Reviews) {
+		if !l.Forced && r.Decision == rig.Approve && r.Candidate == l.Reviews[len(l.Reviews)-1].Candidate {
+			return slices.Concat(l.Reviews[:i], l.Reviews[i+1:], []rig.Review{r})
+		}
+	}
+	return l.Reviews
+}
+
+func (p *Project) recordPlan(d *document, l Landing, written map[string][]byte) (_ *document, err error) {
+	if l.Basis == "" {
+		if l.Basis, err = p.Basis(d.ID); err != nil {
+			return nil, err
+		}
+	}
+	if d, err = d.setSection(planSection, l.Plan); err != nil {
+		return nil, err
+	}
+	hash := ContentHash(d.section(planSection))
+	// A report names the text that it judged, which rig keeps only of the last draft.
+	var final, earlier []rig.Review
+	for _, r := range l.PlanReviews {
+		if r.Candidate == l.PlanReviews[len(l.PlanReviews)-1].Candidate {
+			final = append(final, r)
+		} else {
+			earlier = append(earlier, r)
+		}
+	}
+	files, err := p.newReports(planReview, d.ID, final, l.Time)
+	if err != nil {
+		return nil, err
+	}
+	status, reviewed, plannedAt := planDraft, "null", l.Time
+	for i, file := range files {
+		written[file.path] = planReport(d.ID, final[i], file.created, l.Basis, hash, earlier)
+		if i == len(files)-1 && final[i].Decision == rig.Approve {
+			status, reviewed, plannedAt = planReady, yamlWord(file.path), file.created
+		}
+	}
+	return d.setPlan([]field{
+		{"status", status}, {"revision", strconv.Itoa(d.Plan.Revision + 1)}, {"context_basis", yamlWord(l.Basis)},
+		{"content_hash", hash}, {"reviewed_report", reviewed}, {"planned_at", stamp(plannedAt)},
+	})
+}
+
+func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+const (
+	evidenceMark  = "VERIFICATION-EVIDENCE:"
+	evidenceStart = "<!-- " + evidenceMark + "START -->"
+	evidenceEnd   = "<!-- " + evidenceMark + "END -->"
+	// forcedLine stands in for a review when rig asks whether a STEP is complete.
+	forcedLine = "- Landed by force: the user overrode the gate"
+)
+
+// outcome is how a verification ended. A later one is worse.
+type outcome int
+
+const (
+	passed outcome = iota
+	manualRequired
+	notRun
+	failed
+)
+
+func (o outcome) String() string { return [...]string{"PASS", "MANUAL_REQUIRED", "NOT_RUN", "FAIL"}[o] }
+
+// lastChecks has the last run of each command on a commit.
+func lastChecks(checks []rig.Check, candidate string) []rig.Check {
+	var last []rig.Check
+	for _, c := range checks {
+		if c.Candidate == candidate {
+			last = append(slices.DeleteFunc(last, func(other rig.Check) bool { return other.Command == c.Command }), c)
+		}
+	}
+	return last
+}
+
+func outcomeOf(c rig.Check) outcome {
+	if c.Passed {
+		return passed
+	}
+	return failed
+}
+
+// evidenceOf has no hashes of output, since rig keeps a check's two streams as one.
+func evidenceOf(step Step, l Landing) []string {
+	var automated, manual []string
+	worst := passed
+	item := func(label, text string, o outcome) []string {
+		worst = max(worst, o)
+		return []string{fmt.Sprintf("- %s: %s", label, inline(text)), "  - Status: " + o.String()}
+	}
+	checks := lastChecks(l.Checks, l.Candidate)
+	for _, c := range checks {
+		automated = append(automated, item("Command", c.Command, outcomeOf(c))...)
+		if c.Passed {
+			automated = append(automated, "  - Exit code: 0")
+		}
+		automated = append(automated, fmt.Sprintf("  - Duration ms: %d", c.Millis))
+	}
+	for _, command := range step.Commands {
+		if !slices.ContainsFunc(checks, func(c rig.Check) bool { return c.Command == command }) {
+			automated = append(automated, item("Command", command, notRun)...)
+		}
+	}
+	for _, check := range step.Manual {
+		if l.ManualChecked {
+			manual = append(append(manual, item("Check", check, passed)...), `  - Observed: "Confirmed by the user at landing."`)
+		} else {
+			manual = append(manual, item("Check", check, manualRequired)...)
+		}
+	}
+	if len(automated)+len(manual) == 0 {
+		worst = notRun
+	}
+	lines := []string{
+		evidenceStart, "- Verification run: " + stamp(l.Time), "- Status: " + worst.String(),
+		"- Git head: " + cmp.Or(inline(l.Candidate), "unknown"), "- Worktree hash: clean",
+	}
+	if l.Forced {
+		lines = append(lines, forcedLine)
+	}
+	if len(automated) > 0 {
+		lines = append(append(lines, "", "### Automated verification"), automated...)
+	}
+	if len(manual) > 0 {
+		lines = append(append(lines, "", "### Manual verification"), manual...)
+	}
+	return append(lines, evidenceEnd)
+}
+
+// inline makes any text safe after a label on one line.
+func inline(text string) string { return strings.ReplaceAll(strings.TrimSpace(tame(text)), "\n", " ") }
+
+// setEvidence replaces the marked block, and keeps what people wrote around it.
+func (d *document) setEvidence(block []string) (*document, error) {
+	d, s, err := d.withSection(evidence)
+	if err != nil {
+		return nil, err
+	}
+	find := func(from int, mark string) int {
+		for i := from; i < s.end; i++ {
+			if strings.TrimSpace(d.lines[i]) == mark {
+				return i
+			}
+		}
+		return s.end
+	}
+	start := find(s.start, evidenceStart)
+	if end := find(start, evidenceEnd); end < s.end {
+		return d.splice(start, end+1, block...)
+	}
+	block, end := append([]string{""}, block...), s.start
+	if isBlank(d.section(evidence)) {
+		end = s.end
+	}
+	if end < len(d.lines) && d.lines[end] != "" {
+		block = append(block, "")
+	}
+	return d.splice(s.start, end, block...)
+}
