@@ -138,6 +138,7 @@ func (s *step) goStale() {
 	if s.LastOwner != "" && (s.Back == nil || s.Candidate != "") {
 		s.Back = &Back{Cause: CauseContract}
 	}
+	s.Candidate = "" // it stays as the work to start from
 }
 
 // adopt takes the document's own plan, if that has been reviewed and still holds.

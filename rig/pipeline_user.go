@@ -25,6 +25,7 @@ type LandRequested struct {
 	Candidate string
 	Force     bool
 	Checked   bool // the user vouches for the STEP's manual items
+	Unasked bool // it is the rig's own, under `land: auto` or `pr`
 }
 
 func (e LandRequested) apply(s *step) error {
@@ -49,6 +50,8 @@ func (e LandRequested) apply(s *step) error {
 		}
 	case s.State != Ready:
 		return ErrStale
+	case e.Unasked && s.awaitsChecking():
+		return nil
 	}
 	if s.Step != nil {
 		s.changeStep(func(ref *StepRef) { ref.Checked = e.Checked })

@@ -159,7 +159,7 @@ func (s *scheduler) consider(t *Task) {
 func (s *scheduler) toLand(t *Task) {
 	switch ahead := s.find.Ahead(t); {
 	case t.State == Ready && t.Hold == nil && s.spec.Land != LandAsk:
-		s.move(t, LandRequested{})
+		s.move(t, LandRequested{Unasked: true})
 	case t.State == Ready:
 	case ahead == nil:
 		s.lane = append(s.lane, t)

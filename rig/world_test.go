@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -82,6 +83,10 @@ func (w *world) apply(id TaskID, event Event) {
 			w.rulings[change] = map[string]Decision{}
 		}
 		w.rulings[change][e.Seat] = e.Verdict.Decision
+	case Rebased:
+		if e.Base != before.Base && !before.Approved() {
+			delete(w.rulings, w.change[before.Candidate]) // it is reviewed anew, and needs every approval again
+		}
 	case LandRequested:
 		w.forced[w.change[before.Candidate]] = w.forced[w.change[before.Candidate]] || e.Force && before.State == NeedsYou
 	}
@@ -123,6 +128,9 @@ func (w *world) merge(task Task) {
 	if ahead := Lookup(w.find).Ahead(&task); ahead != nil {
 		w.t.Fatalf("%s lands before %s", task.ID, ahead.ID)
 	}
+	if task.Step != nil && (task.Step.Basis != w.reading(task.Base).Basis || task.Head() != "records of "+task.Candidate) {
+		w.t.Fatalf("%s lands on a stale contract, or without its records: %+v", task.ID, task.Step)
+	}
 	if w.forced[change] {
 		return
 	}
@@ -155,12 +163,32 @@ func (w *world) footing(task Task) string {
 	return w.tip
 }
 
+// reading is a STEP whose contract changes with each commit of the user's.
+func (w *world) reading(commit string) Reading {
+	basis := commit
+	for basis != "" && w.change[basis] != "the user's" {
+		basis = w.parent[basis]
+	}
+	return Reading{At: commit, Basis: "of " + basis, Manual: []string{"look"}}
+}
+
 func (w *world) carryOut(task Task, effect Effect) Event {
 	if w.chance(2) {
 		return Failed{effect.ID, "trouble"}
 	}
 	switch effect.Do {
+	case DoAdmit:
+		event := Admitted{Effect: effect.ID, Reading: w.reading(cmp.Or(task.Base, w.footing(task))), Plan: oneOf(w, "", "", "its own")}
+		if w.chance(10) {
+			event.Causes = []string{"a question is open"}
+		}
+		return event
+	case DoRecord:
+		return Recorded{effect.ID, "records of " + task.Candidate}
 	case DoBrief:
+		if task.Step != nil && !task.Step.Same(w.reading(cmp.Or(task.Base, w.footing(task)))) {
+			return Reread{effect.ID}
+		}
 		if task.Base != "" {
 			return Briefed{Effect: effect.ID, Base: task.Base}
 		}
@@ -363,6 +391,9 @@ func newWorld(t *rapid.T, seen map[string]int) *world {
 	w.spec.Checks = []string{"test", "lint"}[w.odds.IntN(3):]
 	for range rapid.IntRange(1, 5).Draw(t, "tasks") {
 		task := Task{Level: oneOf(w, 1, 2, 3), Rules: w.rules(), Untriaged: w.chance(40), Options: Options{NoAudit: w.chance(10), NoDebate: w.chance(20)}}
+		if !task.Untriaged && !task.Rules.Report && w.chance(40) {
+			task.Step = &StepRef{ID: fmt.Sprint("STEP-", len(w.tasks))}
+		}
 		for _, earlier := range w.tasks {
 			if w.chance(30) {
 				task.After = append(task.After, earlier.ID)
@@ -419,7 +450,7 @@ func TestNothingUncheckedOrUnapprovedLandsAndNothingStalls(t *testing.T) {
 			}
 		}
 	})
-	for _, event := range []string{"Merged", "Published", "Spawned", "Gathered", "Stacked", "Restacked", "Overtaken", "Disputed", "Advised", "Proved", "Unseated", "Paused", "Metered"} {
+	for _, event := range []string{"Merged", "Published", "Spawned", "Gathered", "Stacked", "Restacked", "Overtaken", "Disputed", "Advised", "Proved", "Unseated", "Paused", "Metered", "Recorded", "Reread"} {
 		if !t.Failed() && seen[event] == 0 {
 			t.Errorf("no run came to %s, so that was never put to the test", event)
 		}

@@ -151,8 +151,23 @@ func landAs(m *model, task rig.Summary, state rig.State) tea.Cmd {
 	if n := len(m.diff.comments[task.ID]); n > 0 {
 		question += fmt.Sprintf("\nYou have %s on it that will not be sent.", rig.Count(n, "comment"))
 	}
+	if task.Step == "" {
+		return confirmLanding(m, title, question, params)
+	}
+	return call(m, api.Show, task.ID, func(m *model, info api.TaskInfo, err error) tea.Cmd {
+		if err != nil {
+			return m.tell("", err)
+		}
+		if params.Checked = len(info.Manual()) > 0; params.Checked {
+			question += "\nYes also records that you have checked:\n- " + strings.Join(info.Manual(), "\n- ")
+		}
+		return confirmLanding(m, title, question, params)
+	})
+}
+
+func confirmLanding(m *model, title, question string, params api.LandParams) tea.Cmd {
 	return m.confirm(title, question, func(m *model) tea.Cmd {
-		return tea.Batch(m.tell(task.ID.String()+" is landing…", nil), call(m, api.Land, params, func(m *model, info api.TaskInfo, err error) tea.Cmd {
+		return tea.Batch(m.tell(params.Task.String()+" is landing…", nil), call(m, api.Land, params, func(m *model, info api.TaskInfo, err error) tea.Cmd {
 			if err != nil {
 				return m.tell("", err)
 			}

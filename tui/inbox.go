@@ -111,6 +111,8 @@ func remedies(item rig.Item) string {
 		keys = []string{key("2", "read the plan"), key("r", "take it as it is"), key("a", "answer with changes")}
 	case rig.NeedRounds, rig.NeedDispute:
 		keys = []string{key("2", "review"), key("v", "revise"), key("r", "another round"), key("F", "land it anyway"), key("x", "cancel")}
+	case rig.NeedManual:
+		keys = []string{key("3", "diff"), key("L", "land, as checked"), key("v", "revise")}
 	case rig.NeedLanding:
 		keys = []string{key("L", "land again")}
 	case rig.NeedHandoff:

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bufio"
+	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"rig/rig"
 )
@@ -43,4 +46,11 @@ func (a *app) textFile(what, path string) (string, error) {
 		return "", rig.Invalidf("The %s cannot be read: %v.", what, err)
 	}
 	return rig.CleanText(what, string(data))
+}
+
+// confirm asks the person at the terminal for a yes.
+func (a *app) confirm(question string) bool {
+	fmt.Fprintf(a.stderr, "%s [y/N] ", question)
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
+	return rig.Assents(strings.TrimSpace(answer))
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,8 +27,17 @@ On a task that the lead has split, it lands the parts in order.`,
 			if err != nil {
 				return err
 			}
-			var task api.TaskInfo
-			params.Task = id
+			task, err := api.Show.Call(ctx, a.client(home), id)
+			if err != nil {
+				return err
+			}
+			if params.Task = id; len(task.Manual()) > 0 && (task.State == rig.Ready || params.Force) {
+				if a.warnManual(task); !params.Checked && a.interactive() {
+					if params.Checked = a.confirm("Have you checked these, and is it to land?"); !params.Checked {
+						return fmt.Errorf("%s has not landed.", id)
+					}
+				}
+			}
 			err = api.Land.Stream(ctx, a.client(home), params, func(now api.TaskInfo) error {
 				if task = now; task.State == rig.Landing && task.Reason == "" {
 					a.warn("%s has moved: %s is rebased as %s, and is being checked again.", task.Branch, id, rig.Short(task.Candidate))
@@ -47,6 +58,13 @@ On a task that the lead has split, it lands the parts in order.`,
 		}),
 	}
 	cmd.Flags().BoolVar(&params.Force, "force", false, "land an escalated task as it is, on record as your override")
+	cmd.Flags().BoolVar(&params.Checked, "checked", false, "record that you have checked the STEP's manual items")
 	cmd.Flags().StringVar(&params.Candidate, "candidate", "", "land only if the task's commit is `HASH`")
 	return a.withJSON(cmd)
+}
+
+func (a *app) warnManual(task api.TaskInfo) {
+	if manual := task.Manual(); len(manual) > 0 {
+		a.warn("%s leaves these for you to check:\n- %s", task.Step, strings.Join(manual, "\n- "))
+	}
 }

@@ -29,6 +29,7 @@ A task may open with its template or level, as in "bugfix: …" or "L3: …". Wi
 neither, the lead decides, if the rig has one.`,
 		Example: `  rig send "Add ParseDate, for ISO 8601 dates"
   rig send --template bugfix --after T1 --file issue.md
+  rig send --step STEP-001
   rig send --uncommitted "review: before I commit this"
   rig send owner "Use the time package, not a regular expression"`,
 		Args: takes(0, 2),
@@ -44,6 +45,8 @@ neither, the lead decides, if the rig has one.`,
 				}
 			})
 			switch {
+			case len(args) == 0 && task.Step != "":
+				return a.queue(cmd.Context(), task)
 			case len(args) == 0:
 				return rig.Invalidf(`The task is missing. Use: rig send "what you want done"`)
 			case len(args) > 2:
@@ -68,6 +71,7 @@ neither, the lead decides, if the rig has one.`,
 	cmd.Flags().StringVarP(&file, "file", "f", "", "read the text from a `FILE`")
 	flags := cmd.Flags()
 	flags.StringVar(&task.Template, "template", "", "the `KIND` of task: code, bugfix, refactor, test, optimize, architect, research, review, audit, or the project's own")
+	flags.StringVar(&task.Step, "step", "", "queue the STEP `ID` of the project's documents; TEXT is then optional")
 	flags.IntVar(&task.Level, "level", 0, "1: no plan and one review; 2: a plan and two; 3: you confirm the plan, and all reviewers rule")
 	flags.StringSliceVar(&task.After, "after", nil, "build on the task `ID`, and land after it")
 	flags.IntVar(&task.Priority, "priority", 0, "go before tasks with a lower `N`")

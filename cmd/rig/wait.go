@@ -51,6 +51,9 @@ func (a *app) sayOutcome(t api.TaskInfo) {
 	if len(t.Survey.Steering) > 0 {
 		a.warn("%s: %s", api.SteeringRemark, strings.Join(t.Survey.Steering, ", "))
 	}
+	if t.State == rig.Ready && t.Reason == "" {
+		a.warnManual(t)
+	}
 	if t.EndsInReport && t.State == rig.Done {
 		a.say("%s and %s; see `rig report %s`.", rig.Count(len(t.Defects), "defect"), rig.Count(len(t.Opinions), "opinion"), t.ID)
 	}

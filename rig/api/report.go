@@ -43,6 +43,12 @@ func (t TaskInfo) Remarks() (remarks []string) {
 	add("Changed, though not in the plan", t.Survey.Outside)
 	add("In the plan, though not changed", t.Survey.Missing)
 	add("Changed, though the template "+t.Template+" should leave them alone", t.Survey.Flagged)
+	for _, item := range t.Manual() {
+		remarks = append(remarks, map[bool]string{true: "You have checked: ", false: "For you to check: "}[t.Contract.Checked]+item)
+	}
+	for _, extra := range cmp.Or(t.Contract, &rig.StepRef{}).Extras {
+		remarks = append(remarks, fmt.Sprintf("%s asked for %s: %s", extra.Seat, extra.Path, extra.Reason))
+	}
 	if t.Proof != "" {
 		remarks = append(remarks, t.Proof)
 	}

@@ -70,6 +70,9 @@ type TaskInfo struct {
 	// Arrival is what came with it from another computer.
 	Arrival *rig.Arrival `json:"handoff,omitempty"`
 
+	// Contract is the task's STEP, with its manual items and the context that seats have asked for.
+	Contract *rig.StepRef `json:"contract"`
+
 	ReviewLevel int           `json:"review_level"`
 	Plan        *rig.Plan     `json:"plan"`
 	Debate      []rig.Review  `json:"debate"`
@@ -88,6 +91,9 @@ type TaskInfo struct {
 	Tokens       []rig.Usage `json:"tokens"`
 	Seconds      float64     `json:"seconds"` // from its sending to its last change
 }
+
+// Manual lists what only a person can check before the task lands.
+func (t TaskInfo) Manual() []string { return cmp.Or(t.Contract, &rig.StepRef{}).Manual }
 
 // Landing says how a request to land the task has ended. It is an error unless the task landed.
 func (t TaskInfo) Landing() (string, error) {

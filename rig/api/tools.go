@@ -60,6 +60,11 @@ type (
 	AnswerArgs struct {
 		Text string `json:"text"`
 	}
+	// ContextArgs are those of `context`.
+	ContextArgs struct {
+		Path   string `json:"path"`
+		Reason string `json:"reason"`
+	}
 	// TaskArgs are those of `task`.
 	TaskArgs struct {
 		ID string `json:"id" jsonschema:"such as T1"`
@@ -97,6 +102,7 @@ func Tools() []Tool {
 		{"triage", "Say how the task is to be run, or split it. End your turn afterwards.", reflect.TypeFor[TriageArgs](), lead},
 		{"answer", "Answer the question that a seat has put to you. End your turn afterwards.", reflect.TypeFor[AnswerArgs](), lead},
 		{"report", "Finish an assignment whose brief asks for a report. End your turn afterwards.", reflect.TypeFor[ReportArgs](), slices.Concat(owner, lead, checker)},
+		{"context", "For a STEP: get a file beyond your brief's context. The reason goes on record.", reflect.TypeFor[ContextArgs](), slices.Concat(owner, checker)},
 		{"add_task", "Queue work as a new task.", reflect.TypeFor[NewTask](), []rig.Role{rig.RoleLead, rig.RoleOwner}},
 		{"tasks", "List the unfinished tasks.", reflect.TypeFor[None](), nil},
 		{"task", "Show a task with its checks and reviews.", reflect.TypeFor[TaskArgs](), nil},

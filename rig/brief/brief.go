@@ -82,6 +82,7 @@ type Assignment struct {
 	// Shell says that the seat has no MCP client, and calls tools as commands.
 	Shell bool
 
+	Context  string // for a STEP, the role's sections of the project's documents
 	PlanFile string // where a long plan is
 	// For the lead: what it can choose from, and the children of a task that it split.
 	Templates, Owners []string

@@ -37,6 +37,11 @@ func (d *Daemon) add(ctx context.Context, from api.Caller, p api.AddParams) (add
 	if from.Seat != "" && (p.Research != "" || p.Uncommitted) {
 		return added, errors.New("Only the user can add a task about their own files. Use `ask`.")
 	}
+	if p.Step != "" {
+		if err := j.fromStep(ctx, &p); err != nil {
+			return added, err
+		}
+	}
 	task, text, err := j.newTask(p)
 	if err == nil && (p.Research != "" || task.Rules.Research) {
 		task.Researched = true
@@ -116,6 +121,12 @@ func (j job) newTask(p api.AddParams) (task rig.Task, text string, err error) {
 	task = fromPart(p.Key, part)
 	task.Untriaged = p.Template == "" && p.Level == 0
 	task.Priority, task.NoDebate, task.NoAudit, task.Uncommitted = p.Priority, p.NoDebate, p.NoAudit, p.Uncommitted
+	if p.Step != "" {
+		task.Step = &rig.StepRef{ID: p.Step}
+		if task.Rules.Report {
+			err = rig.Invalidf("A STEP ends in a commit, so it cannot have the template %s.", task.Template)
+		}
+	}
 	for _, name := range p.After {
 		id, bad := rig.ParseTaskID(name)
 		task.After, err = append(task.After, id), cmp.Or(err, bad)
@@ -216,6 +227,8 @@ func (d *Daemon) mayAdd(task rig.Task, text string) error {
 	switch {
 	case task.AddedBy == rig.FromRig:
 		return nil
+	case task.Step != nil && d.taskOfStep(task.Step.ID) != 0:
+		return fmt.Errorf("%s is queued already, as %s. See `rig show %[2]s`.", task.Step.ID, d.taskOfStep(task.Step.ID))
 	case !strings.ContainsAny(text, " \t\n") && slices.ContainsFunc(spec.Seats, func(s rig.Seat) bool { return s.Name == name || s.Group == name }):
 		return rig.Invalidf("%q is a seat, not a task. To message it, add the text: rig send %[1]s \"…\"", text)
 	case !spec.Has(rig.RoleOwner) && (!task.Rules.Report || !spec.Has(rig.RoleChecker)):

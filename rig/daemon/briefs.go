@@ -75,11 +75,14 @@ func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes,
 		}
 	}
 	b := brief.Assignment{
-		Task: task, Open: open, Dir: j.worktreeDir(j.Seat), Checks: j.spec.Checks,
+		Task: task, Open: open, Dir: j.worktreeDir(j.Seat), Checks: task.Commands(j.spec),
 		Shell: m.contract.Capabilities[adapters.ToolMCP] != adapters.Native,
 	}
 	if b.Text, err = j.store.Text(task.ID); err != nil {
 		return nil, nil, err
+	}
+	if same, err := j.addContext(ctx, &b); !same {
+		return rig.Reread{Effect: j.ID}, nil, err
 	}
 	topic, err := j.topic(open)
 	if err != nil {

@@ -64,7 +64,7 @@ func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	for _, change := range changes {
 		event.Changes = append(event.Changes, rig.Change{Path: change.Path, Added: change.Added, Removed: change.Removed, Steers: steers(change.Path)})
 	}
-	return event, err
+	return event, cmp.Or(err, j.markRecords(ctx, event.Changes))
 }
 
 func runChecks(ctx context.Context, w *repo.Worktree, base, commit string, commands []string) ([]rig.Check, error) {

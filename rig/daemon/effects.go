@@ -86,6 +86,10 @@ func (j job) carryOut(ctx context.Context) (event rig.Event, also writes, err er
 		event, err = inSlot(ctx, j, j.rebase)
 	case rig.DoProve:
 		event, err = inSlot(ctx, j, j.prove)
+	case rig.DoAdmit:
+		event, err = j.admitStep(ctx)
+	case rig.DoRecord:
+		event, err = j.recordStep(ctx)
 	case rig.DoSpawn:
 		event, err = j.spawn(ctx)
 	case rig.DoPublish:

@@ -24,7 +24,7 @@ func (j job) land(ctx context.Context) (rig.Event, error) {
 		defer cancel()
 		proc.Await(patient, j.mark(markLanding))
 	})
-	err := j.place.landing.Land(ctx, j.task.Branch, j.task.Base, j.task.Candidate)
+	err := j.place.landing.Land(ctx, j.task.Branch, j.task.Base, j.task.Head())
 	if blocked, ok := errors.AsType[*repo.BlockedError](err); ok {
 		return rig.Obstructed{Effect: j.ID, Cause: fmt.Sprintf("%s\nThe task stays ready for `rig land %s`.", blocked.Cause, j.task.ID)}, nil
 	}
@@ -34,7 +34,11 @@ func (j job) land(ctx context.Context) (rig.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.place.landing.Note(ctx, j.task.Candidate, evidence(j.task)); err != nil {
+	err = j.place.landing.Note(ctx, j.task.Candidate, evidence(j.task))
+	if err == nil && j.task.Step != nil {
+		err = j.place.landing.Note(ctx, j.task.Head(), repo.Record{Task: j.task.UUID, Step: j.task.Step.ID, Reviewed: j.task.Candidate, Records: true})
+	}
+	if err != nil {
 		// Landing is safe to repeat, and without its note the commit would never verify.
 		return rig.Obstructed{Effect: j.ID, Cause: fmt.Sprintf(
 			"The commit is on %s, but its git note could not be written: %v\nFinish with `rig land %s`.", j.task.Branch, err, j.task.ID)}, nil
@@ -44,7 +48,7 @@ func (j job) land(ctx context.Context) (rig.Event, error) {
 
 // evidence is what goes into the landed commit's git note.
 func evidence(t rig.Task) repo.Record {
-	record := repo.Record{Task: t.UUID, Reviewed: t.Approval.Reviewed, Level: t.ReviewLevel(), Authors: t.Authors, Forced: t.Approval.Forced}
+	record := repo.Record{Task: t.UUID, Step: t.StepID(), Reviewed: t.Approval.Reviewed, Level: t.ReviewLevel(), Authors: t.Authors, Forced: t.Approval.Forced}
 	for _, harness := range t.Harnesses() {
 		record.Harnesses = append(record.Harnesses, string(harness))
 	}
@@ -73,7 +77,7 @@ func (j job) publish(ctx context.Context) (rig.Event, error) {
 		return nil, err
 	}
 	head := fmt.Sprintf("rig/%s-%.8s", j.task.ID, j.task.UUID)
-	url, err := j.place.landing.PullRequest(ctx, j.task.Branch, head, j.task.Candidate, rig.Title(j.task.Message), rig.Ends(info.Report(), maxBody))
+	url, err := j.place.landing.PullRequest(ctx, j.task.Branch, head, j.task.Head(), rig.Title(j.task.Message), rig.Ends(info.Report(), maxBody))
 	return rig.Published{Effect: j.ID, URL: url}, err
 }
 

@@ -46,6 +46,7 @@ var toolFuncs = map[string]toolFunc{
 	"answer":    tool(toolCall.advise),
 	"report":    tool(toolCall.report),
 	toolAddTask: tool(toolCall.addTask),
+	"context":   tool(toolCall.moreContext),
 	"tasks":     tool(toolCall.listTasks),
 	"task":      tool(toolCall.showTask),
 	"send":      tool(toolCall.sendMessage),
@@ -188,7 +189,7 @@ func (c toolCall) check(ctx context.Context, _ api.None) (api.CallResult, error)
 	if err != nil {
 		return api.CallResult{}, err
 	}
-	if len(j.spec.Checks) == 0 {
+	if len(j.task.Commands(j.spec)) == 0 {
 		return data("This rig has no checks, so nothing was run.", api.CheckReport{Passed: true, Checks: []rig.Check{}}, nil)
 	}
 	var commit string
@@ -200,7 +201,7 @@ func (c toolCall) check(ctx context.Context, _ api.None) (api.CallResult, error)
 		return api.CallResult{}, err
 	}
 	checks, err := inSlot(ctx, j, func(ctx context.Context, w *repo.Worktree) ([]rig.Check, error) {
-		return runChecks(ctx, w, j.task.Base, commit, j.spec.Checks)
+		return runChecks(ctx, w, j.task.Base, commit, j.task.Commands(j.spec))
 	})
 	report := api.CheckReport{Passed: true, Checks: checks}
 	var text strings.Builder

@@ -14,6 +14,8 @@ const (
 	NotesRef = "refs/notes/rig"
 	// recordFormat changes when an older rig would misread a Record.
 	recordFormat = 1
+	// recordsFormat is that of the note on a STEP's records, which a reader of format 1 would take for unapproved work.
+	recordsFormat = 2
 )
 
 // noting serialises notes: git writes their ref without comparing, so one of two at once would be lost.
@@ -31,7 +33,10 @@ type Record struct {
 	Checks    []RecordedCheck    `json:"checks"`
 	Approvals []RecordedApproval `json:"approvals"`
 	Forced    bool               `json:"forced"`
-	Handoff   *RecordedHandoff   `json:"handoff,omitempty"`
+	Step      string             `json:"step,omitempty"`
+	// Records marks rig's own commit of that STEP's status and reports, whose parent is Reviewed.
+	Records bool             `json:"records,omitempty"`
+	Handoff *RecordedHandoff `json:"handoff,omitempty"`
 }
 
 // RecordedHandoff says that the task was begun on another computer.
@@ -75,7 +80,9 @@ func (r *Repo) Note(ctx context.Context, commit string, record Record) error {
 	if len(found) != 1 {
 		return fmt.Errorf("%q does not name a commit", commit)
 	}
-	record.Format, record.Commit = recordFormat, found[0]
+	if record.Format, record.Commit = recordFormat, found[0]; record.Records {
+		record.Format = recordsFormat
+	}
 	var text strings.Builder
 	out := json.NewEncoder(&text)
 	out.SetEscapeHTML(false)

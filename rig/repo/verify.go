@@ -60,7 +60,12 @@ func (r *Repo) Verify(ctx context.Context, revisions string) ([]Verified, error)
 	results := make([]Verified, len(commits))
 	for i, commit := range commits {
 		v := Verified{Commit: commit.Hash, Subject: commit.Subject, Standing: StandingForeign, Reason: "rig did not make it"}
-		if record, noted := records[commit.Hash]; noted {
+		if record, noted := records[commit.Hash]; record != nil && record.Format == recordsFormat && record.Records {
+			v.Record = record
+			if v.Standing, v.Reason, err = r.judgeRecords(ctx, commit, record, records[commit.Parent]); err != nil {
+				return nil, err
+			}
+		} else if noted {
 			v.Record = record
 			v.Standing, v.Reason = record.judge(commit.Hash)
 		} else if v.Record = original(commit, gone[commit.AuthorTime]); v.Record != nil {

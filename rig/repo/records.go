@@ -1,0 +1,70 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// CommitFiles makes one commit on parent that writes just these files, with the user's identity and signing.
+// No hook runs, since one could change other files.
+func (r *Repo) CommitFiles(ctx context.Context, parent string, files map[string][]byte, message string, timeout time.Duration) (string, error) {
+	if err := revisions(parent); err != nil {
+		return "", err
+	}
+	var entries []entry
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		blob, err := r.git.input(string(files[name])).line(ctx, "hash-object", "-w", "--stdin")
+		if err != nil {
+			return "", err
+		}
+		entries = append(entries, entry{mode: "100644", id: blob, path: name})
+	}
+	tree, err := r.users().buildTree(ctx, "", func(c checkout, _ string) error {
+		if err := c.run(ctx, "read-tree", parent); err != nil {
+			return err
+		}
+		return c.setEntries(ctx, entries)
+	})
+	if err != nil {
+		return "", err
+	}
+	return r.commitSigned(ctx, parent, tree, message, timeout)
+}
+
+func (r *Repo) commitSigned(ctx context.Context, parent, tree, message string, timeout time.Duration) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(timeout, defaultTimeout))
+	defer cancel()
+	user, args := porcelain(r.env, r.loc.Top), []string{"commit-tree", "-p", parent, tree}
+	sign, err := user.line(ctx, "config", "--type=bool", "--default=false", "commit.gpgsign")
+	if err != nil {
+		return "", err
+	}
+	if sign == "true" {
+		args = append(args, "-S")
+	}
+	commit, err := user.input(tidy(message)).line(ctx, args...)
+	if err != nil {
+		return "", fmt.Errorf("git could not make the commit: check user.name and user.email, and that your signing key works without a prompt, then retry\n%w", err)
+	}
+	return commit, nil
+}
+
+// judgeRecords says whether a commit is just the records of the one that rig landed before it.
+func (r *Repo) judgeRecords(ctx context.Context, commit Identity, record, parent *Record) (Standing, string, error) {
+	if record.Commit.Hash != commit.Hash || record.Reviewed != commit.Parent || parent == nil || parent.Task != record.Task || parent.Step != record.Step {
+		return StandingAltered, "it is noted as the records of a commit that it does not follow", nil
+	}
+	changed, err := r.changedPaths(ctx, commit.Parent, commit.Hash)
+	for _, name := range changed {
+		if !strings.Contains(name, record.Step) || path.Ext(name) != ".md" {
+			return StandingAltered, fmt.Sprintf("it is noted as the records of %s, but changes %s", record.Step, name), err
+		}
+	}
+	return StandingVerified, "rig's own records of " + record.Step, err
+}
