@@ -25,7 +25,7 @@ type LandRequested struct {
 	Candidate string
 	Force     bool
 	Checked   bool // the user vouches for the STEP's manual items
-	Unasked bool // it is the rig's own, under `land: auto` or `pr`
+	Unasked   bool // it is the rig's own, under `land: auto` or `pr`
 }
 
 func (e LandRequested) apply(s *step) error {

@@ -87,7 +87,9 @@ func (j job) check(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	event := rig.Checked{Effect: j.ID, Results: results}
 	for _, result := range results {
 		key := [2]string{j.task.Base, result.Command}
-		if _, known := j.slots.passesOnBase.Load(key); known || result.Passed || slices.Contains(j.task.Waived, result.Command) {
+		// A STEP's own commands verify its work, so they may well fail without it.
+		own := !slices.Contains(j.spec.Checks, result.Command)
+		if _, known := j.slots.passesOnBase.Load(key); known || own || result.Passed || slices.Contains(j.task.Waived, result.Command) {
 			continue
 		}
 		runs, err := w.Check(ctx, j.task.Base, []string{result.Command})
