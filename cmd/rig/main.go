@@ -107,6 +107,7 @@ your checks on that commit, another seat reviews it, and you land it.`,
 		a.reportCommand(), a.statsCommand(), a.verifyCommand(), a.inboxCommand(), a.logCommand(), a.captureCommand(), a.waitCommand())
 	group("Decide", a.landCommand(), a.reviseCommand(), a.answerCommand(), a.allowCommand(), a.retryCommand(), a.cancelCommand(),
 		a.interruptCommand(), a.restartCommand(), a.gcCommand())
+	group("Project", a.newCommand(), a.stateCommand(), a.contextCommand())
 	root.AddCommand(a.seatCommand(), a.adaptersCommand(), a.daemonCommand(), a.versionCommand())
 	return root
 }

@@ -14,14 +14,14 @@ func ContentHash(plan string) string { return digest(normalise(plan)) }
 
 // basis is what a plan rests on. The hash is of JSON with sorted keys, so the fields here are in that order.
 type basis struct {
-	ADRs         map[string]part[adrFacts]     `json:"adrs"`
-	Architecture []architectureFacts           `json:"architecture_refs"`
-	Dependencies map[string]dependencyFacts    `json:"dependencies"`
-	Questions    map[string]questionFacts      `json:"open_questions"`
-	Principles   map[string]part[identityOnly] `json:"principles,omitempty"`
-	Requirements map[string]part[identityOnly] `json:"requirements"`
-	Schema       int                           `json:"schema"`
-	Step         part[stepFacts]               `json:"step"`
+	ADRs         map[string]part[adrFacts]       `json:"adrs"`
+	Architecture []architectureFacts             `json:"architecture_refs"`
+	Dependencies map[string]dependencyFacts      `json:"dependencies"`
+	Questions    map[string]questionFacts        `json:"open_questions"`
+	Principles   map[string]part[principleFacts] `json:"principles,omitempty"`
+	Requirements map[string]part[identityOnly]   `json:"requirements"`
+	Schema       int                             `json:"schema"`
+	Step         part[stepFacts]                 `json:"step"`
 }
 
 const basisSchema = 4
@@ -50,6 +50,12 @@ type (
 		Status       string `json:"status"`
 		SupersededBy list   `json:"superseded_by"`
 		Supersedes   list   `json:"supersedes"`
+	}
+	principleFacts struct {
+		identityOnly
+		Scope    any    `json:"scope"`
+		Severity string `json:"severity"`
+		Status   string `json:"status"`
 	}
 	dependencyFacts struct {
 		Contract part[stepFacts] `json:"contract"`
@@ -88,7 +94,7 @@ func (p *Project) Basis(id string) (string, error) {
 	b := basis{
 		Schema: basisSchema, Step: l.step.contract(), Architecture: []architectureFacts{},
 		ADRs: map[string]part[adrFacts]{}, Dependencies: map[string]dependencyFacts{}, Questions: map[string]questionFacts{},
-		Principles: map[string]part[identityOnly]{}, Requirements: map[string]part[identityOnly]{},
+		Principles: map[string]part[principleFacts]{}, Requirements: map[string]part[identityOnly]{},
 	}
 	for _, d := range l.requirements {
 		b.Requirements[d.ID] = partOf(d, identityOnly{d.ID, d.Schema}, reqSections)
@@ -107,7 +113,7 @@ func (p *Project) Basis(id string) (string, error) {
 	}
 	for _, d := range l.principles {
 		if d.Severity == blocking {
-			b.Principles[d.ID] = partOf(d, identityOnly{d.ID, d.Schema}, prnSections)
+			b.Principles[d.ID] = partOf(d, principleFacts{identityOnly{d.ID, d.Schema}, d.Scope, d.Severity, d.Status}, prnSections)
 		}
 	}
 	var text strings.Builder

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ var (
 	contracts = map[Role]contract{
 		Planner: {
 			step: append([]string{goal, background}, everyRole...), requirement: reqSections,
-			dependency: []string{goal, criteria}, question: []string{background, needed, resolution}, principle: prnSections,
+			dependency: []string{goal, criteria}, question: []string{background, needed, resolution}, principle: prnRule,
 		},
 		Owner: {
 			step: slices.Concat(everyRole, []string{planSection}), requirement: []string{requirement, acceptance},
@@ -50,7 +51,7 @@ var (
 		},
 		Reviewer: {
 			step: slices.Concat(everyRole, []string{planSection, evidence}), requirement: []string{requirement, acceptance},
-			dependency: []string{goal, criteria, evidence}, question: []string{background, needed, resolution}, principle: prnSections,
+			dependency: []string{goal, criteria, evidence}, question: []string{background, needed, resolution}, principle: prnRule,
 		},
 	}
 )
@@ -108,22 +109,18 @@ func (p *Project) Context(id string, role Role) (Context, error) {
 	if err != nil {
 		return Context{}, err
 	}
-	c, wants := Context{Step: l.step.ID, Title: l.step.title, Role: role}, contracts[role]
-	for _, part := range []struct {
-		documents []*document
-		sections  []string
-	}{
-		{[]*document{l.step}, wants.step}, {l.requirements, wants.requirement}, {l.adrs, adrRuling},
-		{l.dependencies, wants.dependency}, {l.questions, wants.question}, {l.principles, wants.principle},
-	} {
-		for _, d := range part.documents {
-			source, err := d.source(part.sections)
-			if err != nil {
-				return Context{}, err
-			} else if len(source.Sections) > 0 {
-				c.Sources = append(c.Sources, source)
+	if err := l.complete(role); err != nil {
+		return Context{}, err
+	}
+	c := Context{Step: l.step.ID, Title: l.step.title, Role: role}
+	for d, names := range l.wanted(role) {
+		source := Source{ID: d.ID, Title: d.title, Path: d.path}
+		for _, name := range names {
+			if _, ok := d.span(name); ok {
+				source.Sections = append(source.Sections, Section{name, d.section(name)})
 			}
 		}
+		c.Sources = append(c.Sources, source)
 	}
 	for _, e := range l.architecture {
 		c.Sources = append(c.Sources, Source{Path: e.path, Sections: []Section{e.Section}})
@@ -131,16 +128,42 @@ func (p *Project) Context(id string, role Role) (Context, error) {
 	return c, nil
 }
 
-func (d *document) source(names []string) (Source, error) {
-	source := Source{ID: d.ID, Title: d.title, Path: d.path}
-	for _, name := range names {
-		if _, ok := d.span(name); ok {
-			source.Sections = append(source.Sections, Section{name, d.section(name)})
-		} else if name != resolution {
-			return Source{}, blockedf("%s has no section `## %s`: add it, or close the code fence that hides it", d.path, name)
+// wanted yields each document that a role gets, with the names of its sections.
+func (l links) wanted(role Role) iter.Seq2[*document, []string] {
+	wants := contracts[role]
+	return func(yield func(*document, []string) bool) {
+		for _, part := range []struct {
+			documents []*document
+			sections  []string
+		}{
+			{[]*document{l.step}, wants.step}, {l.requirements, wants.requirement}, {l.adrs, adrRuling},
+			{l.dependencies, wants.dependency}, {l.questions, wants.question}, {l.principles, wants.principle},
+		} {
+			for _, d := range part.documents {
+				if part.sections != nil && !yield(d, part.sections) {
+					return
+				}
+			}
 		}
 	}
-	return source, nil
+}
+
+// complete names the first section that one of the roles needs and does not find.
+func (l links) complete(roles ...Role) error {
+	for _, role := range roles {
+		for d, names := range l.wanted(role) {
+			for _, name := range names {
+				if _, ok := d.span(name); !ok && name != resolution {
+					return d.lacks(name)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (d *document) lacks(section string) error {
+	return blockedf("%s has no section `## %s`: add it, or close the code fence that hides it", d.path, section)
 }
 
 // Extra returns one more file for a role that says why it needs it.

@@ -3,6 +3,7 @@ package project
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -36,7 +37,8 @@ var (
 	reqSections      = []string{requirement, rationale, acceptance}
 	implications     = []string{"Security implications", "Data / migration implications", "Compatibility / operational implications"}
 	adrSections      = append([]string{background, "Problem", decision, "Alternatives considered", consequences}, implications...)
-	prnSections      = []string{"Rule", "Applies to", "Exceptions / approved deviation"}
+	prnRule          = []string{"Rule", "Applies to", "Exceptions / approved deviation"}
+	prnSections      = slices.Insert(slices.Clone(prnRule), 1, rationale)
 )
 
 // document is one file, parsed.
@@ -51,7 +53,10 @@ type document struct {
 // span is the lines of a section's body, from start up to end.
 type span struct{ start, end int }
 
-func sectionKey(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), "")) }
+// sectionKey ignores case and spacing, and is never empty.
+func sectionKey(name string) string {
+	return "#" + strings.ToLower(strings.Join(strings.Fields(name), ""))
+}
 
 func parseDocument(id, path, raw string) (*document, error) {
 	d := &document{path: path, raw: raw, lines: strings.Split(unixText(raw), "\n"), sections: map[string]span{}}
@@ -84,7 +89,7 @@ func (d *document) parse(id string) error {
 			if last != "" {
 				d.sections[last] = span{d.sections[last].start, line}
 			}
-			last = "#" + sectionKey(h.text)
+			last = sectionKey(h.text)
 			if earlier, ok := d.sections[last]; ok {
 				return fmt.Errorf("it has the section %q twice, at lines %d and %d", h.text, earlier.start, line+1)
 			}
@@ -108,7 +113,7 @@ func titleOf(line string) string {
 }
 
 func (d *document) span(name string) (span, bool) {
-	s, ok := d.sections["#"+sectionKey(name)]
+	s, ok := d.sections[sectionKey(name)]
 	return s, ok
 }
 

@@ -153,7 +153,7 @@ func (d *document) withSection(name string) (*document, span, error) {
 	}
 	s, ok := next.span(name)
 	if !ok {
-		return nil, s, blockedf("%s has no section `## %s`: add it, or close the code fence that hides it", d.path, name)
+		return nil, s, d.lacks(name)
 	}
 	return next, s, nil
 }

@@ -19,8 +19,9 @@ const bom = "\uFEFF"
 
 // files reads a repository without ever following a symlink.
 type files struct {
-	fsys  fs.FS
-	modes memo[string, fs.FileMode]
+	fsys   fs.FS
+	modes  memo[string, fs.FileMode]
+	opened sync.Map // the name of each file that was asked for
 }
 
 // inside cleans a path that a document gives, and refuses one that leaves the repository.
@@ -71,6 +72,7 @@ func (f *files) list(dir string) ([]fs.DirEntry, error) {
 
 // read returns a text file as it was saved.
 func (f *files) read(name string) (string, error) {
+	f.opened.Store(name, nil)
 	if mode, err := f.mode(name); err != nil {
 		return "", err
 	} else if !mode.IsRegular() {

@@ -18,6 +18,7 @@ type front struct {
 	Priority     string     `yaml:"priority"`
 	Phase        string     `yaml:"phase"`
 	Severity     string     `yaml:"severity"`
+	Scope        any        `yaml:"scope"` // only hashed
 	DependsOn    list       `yaml:"depends_on"`
 	Requirements list       `yaml:"requirements"`
 	ADRs         list       `yaml:"adrs"`
@@ -36,6 +37,7 @@ const (
 	inProgress = "in_progress"
 	blocked    = "blocked"
 	completed  = "completed"
+	cancelled  = "cancelled"
 	accepted   = "accepted"
 	open       = "open"
 	active     = "active"
@@ -48,7 +50,7 @@ const (
 
 var (
 	statuses = map[Kind][]string{
-		STEP: {planned, inProgress, blocked, completed, "deferred", "cancelled"},
+		STEP: {planned, inProgress, blocked, completed, "deferred", cancelled},
 		ADR:  {"proposed", accepted, "superseded", "rejected"},
 		OQ:   {open, "resolved", "deferred"},
 	}

@@ -104,8 +104,15 @@ func (p *Project) document(id, from string) (*document, error) {
 }
 
 // linked returns the documents that one links to.
-func (p *Project) linked(from *document, ids []string) ([]*document, error) {
-	return p.several(ids, from.ID)
+func (p *Project) linked(from *document, ids []string) (documents []*document, err error) {
+	for _, id := range ids {
+		d, err := p.document(id, from.ID)
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, d)
+	}
+	return documents, nil
 }
 
 // all returns every document of a kind.
@@ -114,12 +121,13 @@ func (p *Project) all(kind Kind) ([]*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.several(found.ids(), "")
+	documents, errs := p.several(found.ids())
+	return documents, cmp.Or(errs...)
 }
 
-// several fails with the first error in the order of ids.
-func (p *Project) several(ids []string, from string) ([]*document, error) {
+// several gives a document or an error for each id.
+func (p *Project) several(ids []string) ([]*document, []error) {
 	documents, errs := make([]*document, len(ids)), make([]error, len(ids))
-	inParallel(len(ids), func(i int) { documents[i], errs[i] = p.document(ids[i], from) })
-	return documents, cmp.Or(errs...)
+	inParallel(len(ids), func(i int) { documents[i], errs[i] = p.document(ids[i], "") })
+	return documents, errs
 }

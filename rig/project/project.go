@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -119,6 +120,23 @@ func (p *Project) IsRecord(file string) bool {
 // HandoffPath is where the handoff document of that name belongs.
 func (p *Project) HandoffPath(name string) string {
 	return path.Join(path.Dir(p.folders[STEP]), "handoffs", name+".json")
+}
+
+// Inputs lists the files and folders on which the answers so far depend.
+func (p *Project) Inputs() []string {
+	var inputs []string
+	for _, kind := range []Kind{OQ, PRN} { // these are read whole, so one that is gone matters too
+		if folder, ok := p.folders[kind]; ok {
+			inputs = append(inputs, folder)
+		}
+	}
+	folders := slices.Clone(inputs)
+	for key := range p.files.opened.Range {
+		if file := key.(string); !slices.ContainsFunc(folders, func(folder string) bool { return under(file, folder) }) {
+			inputs = append(inputs, file)
+		}
+	}
+	return inputs
 }
 
 // under ignores letter case, as some file systems do.

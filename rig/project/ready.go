@@ -53,6 +53,10 @@ func (p *Project) Holds(id string) ([]Hold, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.holds(l)
+}
+
+func (p *Project) holds(l links) ([]Hold, error) {
 	var holds []Hold
 	for _, d := range l.dependencies {
 		if lack, err := p.unproven(d); err != nil {
