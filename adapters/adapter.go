@@ -59,9 +59,7 @@ type Launch struct {
 }
 
 // Reviews reports whether the seat rules on others' work, so that nothing may sway it or widen its reach.
-func (l Launch) Reviews() bool {
-	return l.Seat.Role == rig.RoleChecker || l.Seat.Role == rig.RolePlanner
-}
+func (l Launch) Reviews() bool { return l.Seat.Role.Reviews() }
 
 // MCPArgs are the arguments with which Self serves this seat's tools.
 func (l Launch) MCPArgs() []string { return []string{"seat", "mcp", "--role=" + string(l.Seat.Role)} }

@@ -19,6 +19,9 @@ const (
 	RoleNone    Role = "none"
 )
 
+// Reviews reports whether the role rules on others' work.
+func (r Role) Reviews() bool { return r == RoleChecker || r == RolePlanner }
+
 // Harness names the program that fills a seat.
 type Harness string
 
@@ -111,6 +114,13 @@ type Seat struct {
 	Access   Access    `json:"access"`
 	Billing  Billing   `json:"billing,omitempty"` // empty for the plan if there is one
 	Fallback *Fallback `json:"fallback,omitempty"`
+	// Preset is the named role that the seat plays, built in or the project's, and Instructions is its text.
+	Preset       string `json:"preset,omitempty"`
+	Instructions string `json:"instructions,omitempty"`
+	// Specialist is set on a seat that takes only the work that names it. Another seat of its Role takes the rest.
+	Specialist bool `json:"specialist,omitempty"`
+	// Origin says where a model or effort comes from that the seat's own keys do not give.
+	Origin string `json:"-"`
 	// Env holds KEY=value entries. They may be secrets, so they are never stored.
 	Env []string `json:"-"`
 }
@@ -127,7 +137,7 @@ type Fallback struct {
 
 // Prompts reports whether the seat's harness may stop to ask the user.
 func (s Seat) Prompts() bool {
-	return s.Role != RoleChecker && s.Role != RolePlanner && s.Access != AccessFull
+	return !s.Role.Reviews() && s.Access != AccessFull
 }
 
 // Covered is the seat with its fallback in place of its own harness.

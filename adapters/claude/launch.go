@@ -45,6 +45,7 @@ type settings struct {
 	Permissions         permissions              `json:"permissions"`
 	Hooks               map[hookName][]hookGroup `json:"hooks"`
 	StatusLine          statusLine               `json:"statusLine"`
+	PluginConfigs       map[string]pluginConfig  `json:"pluginConfigs"`
 }
 
 type hookGroup struct {
@@ -103,6 +104,9 @@ func command(launch adapters.Launch, conversation string, saved bool) (proc.Env,
 	r.settings.Hooks[hookPrompt] = append(r.settings.Hooks[hookPrompt],
 		hookGroup{[]hookCommand{{Type: "mcp_tool", Server: "rig", Tool: adapters.ReadyTool}}})
 	r.grant()
+	if err := r.shareProject(); err != nil {
+		return nil, nil, err
+	}
 	if r.Reviews() {
 		if err := r.isolate(); err != nil {
 			return nil, nil, err

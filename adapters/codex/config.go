@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 
@@ -22,10 +23,12 @@ type userConfig struct {
 	} `toml:"model_providers"`
 }
 
-func readConfig(env proc.Env) (config userConfig) {
+func readConfig(env proc.Env) userConfig { return configIn(env.Folder("CODEX_HOME", ".codex")) }
+
+func configIn(dir string) (config userConfig) {
 	// Codex itself reports a file that is broken.
-	data, _ := os.ReadFile(filepath.Join(env.Folder("CODEX_HOME", ".codex"), "config.toml"))
-	_ = toml.Unmarshal(data, &config)
+	data, _ := os.ReadFile(filepath.Join(dir, "config.toml"))
+	_ = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &config)
 	return config
 }
 

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -71,7 +72,8 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	set("approval_policy", approvalFor(l.Seat))
 	set("sandbox_workspace_write.writable_roots", roots)
 	set("sandbox_workspace_write.network_access", l.Seat.Network)
-	set("developer_instructions", strings.TrimSpace(user.Instructions+"\n\n"+l.Role))
+	standing := cmp.Or(configIn(filepath.Join(l.Dir, ".codex")).Instructions, user.Instructions)
+	set("developer_instructions", strings.TrimSpace(standing+"\n\n"+l.Role))
 	// Its own sub-agents come with a send_message tool that models take for rig's.
 	set("agents.enabled", false)
 	set("mcp_servers.rig", mcpServer{

@@ -108,6 +108,7 @@ your checks on that commit, another seat reviews it, and you land it.`,
 	group("Decide", a.landCommand(), a.reviseCommand(), a.answerCommand(), a.allowCommand(), a.retryCommand(), a.cancelCommand(),
 		a.interruptCommand(), a.restartCommand(), a.gcCommand())
 	group("Project", a.newCommand(), a.stateCommand(), a.contextCommand())
+	group("Set up", a.initCommand(), a.rolesCommand(), a.updateCommand())
 	root.AddCommand(a.seatCommand(), a.adaptersCommand(), a.daemonCommand(), a.versionCommand())
 	return root
 }

@@ -186,7 +186,26 @@ func (a *app) installed(seat rig.Seat) error {
 
 // readSpec takes the file given, or the checkout's, or the one last applied, or else makes the default team.
 func (a *app) readSpec(given, checkout, last string) (string, rig.Spec, error) {
-	folder := filepath.Base(checkout)
+	file, data, err := rigFile(given, checkout, last)
+	if err != nil {
+		return "", rig.Spec{}, err
+	}
+	root, err := os.OpenRoot(checkout)
+	if err != nil {
+		return "", rig.Spec{}, err
+	}
+	defer root.Close()
+	if file == "" {
+		team, err := spec.Default(filepath.Base(checkout), all.Installed(a.env), root.FS())
+		return "", team, err
+	}
+	path, _ := filepath.Abs(file)
+	parsed, err := spec.Parse(strings.TrimPrefix(file, checkout+"/"), data, filepath.Base(checkout), root.FS())
+	return path, parsed, err
+}
+
+// rigFile reads the file given, or the checkout's, or the one last applied. Its name is empty if there is none.
+func rigFile(given, checkout, last string) (string, []byte, error) {
 	files := []string{filepath.Join(checkout, "rig.yaml"), filepath.Join(checkout, "rig.yml"), last}
 	if given != "" {
 		files = []string{given}
@@ -197,14 +216,11 @@ func (a *app) readSpec(given, checkout, last string) (string, rig.Spec, error) {
 			continue
 		}
 		if err != nil {
-			return "", rig.Spec{}, rig.Invalidf("The rig file cannot be read: %v.", err)
+			return "", nil, rig.Invalidf("The rig file cannot be read: %v.", err)
 		}
-		path, _ := filepath.Abs(file)
-		parsed, err := spec.Parse(strings.TrimPrefix(file, checkout+"/"), data, folder)
-		return path, parsed, err
+		return file, data, nil
 	}
-	team, err := spec.Default(folder, all.Installed(a.env), os.DirFS(checkout))
-	return "", team, err
+	return "", nil, nil
 }
 
 func runsCodex(seat rig.Seat) bool {
@@ -220,6 +236,12 @@ func describe(s rig.Spec, file string) []string {
 	notes := []string{fmt.Sprintf("Team of %s, from %s: %s.", s.Name, filepath.Base(file), strings.Join(seats, ", "))}
 	if file == "" {
 		notes[0] = fmt.Sprintf("No rig.yaml, so rig chose the team: %s.", strings.Join(seats, ", "))
+	}
+	for _, seat := range s.Seats {
+		note := fmt.Sprintf("%s runs %s, from %s.", seat.Group, spec.Choice{Model: seat.Model, Effort: seat.Effort}, seat.Origin)
+		if seat.Origin != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
 	}
 	if !s.Has(rig.RoleOwner) {
 		return append(notes, "It has no owner, so it takes messages but no tasks.")

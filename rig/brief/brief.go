@@ -2,6 +2,7 @@
 package brief
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"slices"
@@ -63,13 +64,13 @@ func Role(spec rig.Spec, seat rig.Seat, dir string) (string, error) {
 	var team []string
 	for _, other := range spec.Seats {
 		if other.Name != seat.Name {
-			team = append(team, fmt.Sprintf("%s (%s)", other.Name, other.Role))
+			team = append(team, fmt.Sprintf("%s (%s)", other.Name, cmp.Or(other.Preset, string(other.Role))))
 		}
 	}
 	return render(struct {
 		Rig, Dir, Team string
 		Seat           rig.Seat
-	}{spec.Name, dir, strings.Join(team, ", "), seat}, "common", string(seat.Role))
+	}{spec.Name, dir, strings.Join(team, ", "), seat}, "common", string(seat.Role), "preset")
 }
 
 // Assignment is all that a brief is made from. A reviewer's holds nothing of the owner's conversation.

@@ -16,6 +16,9 @@ import (
 // deskPart is the name under which a desk's contents are stored.
 const deskPart = "worktree"
 
+// personalFiles are the user's own settings for the project, which a seat that writes works under too.
+var personalFiles = []string{".claude/settings.local.json", "CLAUDE.local.md"}
+
 // desk is a seat's worktree. It outlives the seat, since edits do.
 type desk struct {
 	sync.Mutex
@@ -51,7 +54,11 @@ func (d *Daemon) atDesk(seat string, use func(*desk, *repo.Worktree) error) erro
 		k = &desk{daemon: d, seat: seat}
 		d.desks[seat] = k
 	}
-	tree := d.place.repo.Worktree(d.worktreeDir(seat), d.place.recipe)
+	recipe := d.place.recipe
+	if s, ok := d.config.Spec.Seat(seat); ok && !s.Role.Reviews() && s.Access != rig.AccessRead {
+		recipe.Personal = personalFiles
+	}
+	tree := d.place.repo.Worktree(d.worktreeDir(seat), recipe)
 	d.mu.Unlock()
 	k.Lock()
 	defer k.Unlock()

@@ -90,7 +90,7 @@ func (d *Daemon) seatConfig(seat rig.Seat) (seats.Config, error) {
 	launch.Allowed = func(line string) bool { return spec.Allowed(line, launch.Allow) }
 	launch.Unwrapped = spec.Unwrapped
 	// The role text and the fallback are left out: a new teammate is no reason to cut a turn short.
-	seat.Fallback = nil
+	seat.Fallback, seat.Specialist = nil, false
 	settings, _ := json.Marshal([]any{seat, seat.Env, launch.Checks})
 	return seats.Config{
 		Adapter: adapter, Launch: launch, Server: d.place.tmux, Session: d.sessionName(seat.Name),

@@ -196,7 +196,7 @@ func (d *Daemon) rereadEnv() {
 	data, err := os.ReadFile(d.config.File)
 	var now rig.Spec
 	if err == nil {
-		now, err = spec.Parse(d.config.File, data, d.config.Spec.Name)
+		now, err = spec.Parse(d.config.File, data, d.config.Spec.Name, os.DirFS(d.config.Checkout))
 	}
 	if err != nil {
 		slog.Warn("seats that restart before the next `rig up` will lack their env", "error", err)

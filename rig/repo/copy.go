@@ -135,13 +135,24 @@ func (w *Worktree) sources(ctx context.Context) (map[string]fs.FileInfo, error) 
 			return nil, fmt.Errorf("cannot copy %q: %w; correct it in rig.yaml", pattern, err)
 		}
 	}
-	if len(trees) == 0 {
+	personal := map[string]fs.FileInfo{}
+	for _, name := range w.recipe.Personal {
+		name = w.repo.unaliased(name)
+		// A folder that is a link out of the checkout has no counterpart to copy into.
+		folder, err := os.Lstat(filepath.Join(top, path.Dir(name)))
+		if info, missing := os.Stat(filepath.Join(top, name)); err == nil && missing == nil && folder.IsDir() && info.Mode().IsRegular() {
+			personal[name] = info
+		}
+	}
+	if len(trees)+len(personal) == 0 {
 		return sources, nil
 	}
 	tracked, err := w.repo.git.trackedPaths(ctx)
 	if err != nil {
 		return nil, err
 	}
+	maps.DeleteFunc(personal, func(name string, _ fs.FileInfo) bool { return tracked[name] })
+	maps.Copy(sources, personal)
 	for _, tree := range trees {
 		err := fs.WalkDir(os.DirFS(top), w.repo.unaliased(tree), func(name string, file fs.DirEntry, err error) error {
 			var info fs.FileInfo

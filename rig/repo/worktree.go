@@ -25,6 +25,8 @@ type Recipe struct {
 	// Copy holds paths or globs, relative to the user's checkout. A folder or
 	// a glob brings only what git does not track there.
 	Copy []string
+	// Personal holds files that are copied if the user has them and git does not track them.
+	Personal []string
 	// Setup holds shell lines.
 	Setup []string
 	// Timeout limits each setup line and each check.

@@ -18,10 +18,15 @@ func Default(folder string, installed []rig.Harness, checkout fs.FS) (rig.Spec, 
 		return rig.Spec{}, errors.New("no coding agent was found: install Claude Code (npm install -g @anthropic-ai/claude-code) " +
 			"or Codex (npm install -g @openai/codex), or try `rig demo`, which needs neither")
 	}
+	p := newParser(checkout)
 	seat := func(role rig.Role, h rig.Harness) rig.Seat {
-		return rig.Seat{Name: string(role), Group: string(role), Role: role, Harness: h}
+		e, origin := p.equip(1, rig.Fallback{Harness: h}, Role{Duty: role}, "")
+		return rig.Seat{Name: string(role), Group: string(role), Role: role, Harness: h, Model: e.Model, Effort: e.Effort, Origin: origin}
 	}
 	spec := rig.Spec{Seats: []rig.Seat{seat(rig.RoleOwner, agents[0]), seat(rig.RoleChecker, agents[len(agents)-1])}}
+	if len(p.problems) > 0 {
+		return rig.Spec{}, p.project.defaultsErr
+	}
 	found := detect(project{checkout})
 	if found.test != "" {
 		spec.Checks = []string{found.test}

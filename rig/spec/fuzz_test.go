@@ -58,7 +58,7 @@ func FuzzRigFile(f *testing.F) {
 	f.Add("seats: {a: {harness: terminal, role: none}}\nchecks:\n  - '! x'\n  - |\n    y\n")
 	safe := regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
 	f.Fuzz(func(t *testing.T, text string) {
-		s, ok := readsAlike(t, text, func(data []byte) (rig.Spec, error) { return spec.Parse("f", data, "shop") })
+		s, ok := readsAlike(t, text, func(data []byte) (rig.Spec, error) { return spec.Parse("f", data, "shop", nil) })
 		if !ok {
 			return
 		}

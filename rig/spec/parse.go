@@ -5,6 +5,7 @@ package spec
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +22,7 @@ const (
 )
 
 func topKeys() []string {
-	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout stall_timeout notify bench budget")
+	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout stall_timeout notify bench budget tiers")
 }
 
 // parser collects problems instead of stopping at one, so that a file is fixed in one go.
@@ -29,6 +30,14 @@ type parser struct {
 	lines    [][]byte
 	problems []Problem
 	visited  int // mapping entries read so far
+	project  Project
+	roles    []Role
+	tiers    Tiers
+}
+
+func newParser(checkout fs.FS) *parser {
+	project := ReadProject(checkout, nil)
+	return &parser{project: project, roles: project.Roles()}
 }
 
 func (p *parser) fail(line int, format string, args ...any) {
@@ -36,9 +45,10 @@ func (p *parser) fail(line int, format string, args ...any) {
 }
 
 // Parse reads a rig file. file is only for messages; folder is the base name of
-// the repository's folder, which is the default name. The error is an *Error.
-func Parse(file string, data []byte, folder string) (rig.Spec, error) {
-	var p parser
+// the repository's folder, which is the default name. checkout holds the project's
+// role files, and may be nil. The error is an *Error.
+func Parse(file string, data []byte, folder string, checkout fs.FS) (rig.Spec, error) {
+	p := newParser(checkout)
 	var spec rig.Spec
 	if root := p.document(data, minimalFile); root != nil {
 		spec = p.spec(root)
@@ -47,6 +57,21 @@ func Parse(file string, data []byte, folder string) (rig.Spec, error) {
 		return rig.Spec{}, err
 	}
 	return withDefaults(spec, folder), nil
+}
+
+// ParseTiers reads only the tiers of a rig file.
+func ParseTiers(file string, data []byte) (Tiers, error) {
+	var p parser
+	var f field
+	if root := p.document(data, minimalFile); root != nil && root.Kind == yaml.MappingNode {
+		for _, entry := range p.entries(root, strings.ToLower) {
+			if entry.key == "tiers" {
+				f = entry
+			}
+		}
+	}
+	tiers := p.readTiers(f)
+	return tiers, p.err(file)
 }
 
 // err is the problems found, or nil.
@@ -71,11 +96,12 @@ func (p *parser) spec(root *yaml.Node) rig.Spec {
 		switch {
 		case slices.Contains(seatKeys(), key):
 			return "it belongs to a seat, so indent it under one"
-		case slices.Contains(roles(), key):
+		case slices.Contains(p.roleNames(), key):
 			return `if it is a seat, indent it under "seats:"`
 		}
 		return ""
 	})
+	p.tiers = p.readTiers(f["tiers"])
 	return rig.Spec{
 		Name:          p.text(f["name"], checkRigName),
 		Seats:         p.seats(f["seats"]),

@@ -20,7 +20,7 @@ const pair = "seats:\n  owner: {harness: codex}\n  checker: {harness: claude}\n"
 
 func parse(t *testing.T, text string) rig.Spec {
 	t.Helper()
-	s, err := spec.Parse("rig.yaml", []byte(text), "shop")
+	s, err := spec.Parse("rig.yaml", []byte(text), "shop", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,7 +102,7 @@ setup: |
 
 func TestDefaultName(t *testing.T) {
 	for folder, want := range map[string]string{"café v1.2": "café v1.2", "a@b\n": "a-b-", " ": "rig"} {
-		s, _ := spec.Parse("f", []byte(pair), folder)
+		s, _ := spec.Parse("f", []byte(pair), folder, nil)
 		equal(t, folder, s.Name, want)
 	}
 }
@@ -201,7 +201,7 @@ func TestErrors(t *testing.T) {
 		{claude("env: {A=secret}"), 7, `"A=..." is not a variable name`},
 		{claude("env: {RIG_HOME: x}"), 7, "reserved"},
 	} {
-		_, err := spec.Parse("rig.yaml", []byte(c.text), "shop")
+		_, err := spec.Parse("rig.yaml", []byte(c.text), "shop", nil)
 		var e *spec.Error
 		if !errors.As(err, &e) || len(e.Problems) != 1 ||
 			!strings.HasPrefix(e.Error(), fmt.Sprintf("rig.yaml:%d: ", c.line)) || !strings.Contains(e.Error(), c.want) {
@@ -211,19 +211,19 @@ func TestErrors(t *testing.T) {
 }
 
 func TestEveryProblemOnce(t *testing.T) {
-	_, err := spec.Parse("f", []byte("rounds: 9\nseats:\n  owner: &a {harness: codx}\n  checker: *a\nladn: ask\n"), "shop")
+	_, err := spec.Parse("f", []byte("rounds: 9\nseats:\n  owner: &a {harness: codx}\n  checker: *a\nladn: ask\n"), "shop", nil)
 	equal(t, "report", fmt.Sprint(err), `f:1: rounds: "9" is not a whole number from 1 to 5
 f:3: harness: unknown value "codx"; did you mean "codex"?
 f:5: unknown key "ladn"; did you mean "land"?`)
 
-	_, err = spec.Parse("f", []byte(pair+"checks:\n"+strings.Repeat("  -\n", 50)), "shop")
+	_, err = spec.Parse("f", []byte(pair+"checks:\n"+strings.Repeat("  -\n", 50)), "shop", nil)
 	if !strings.HasSuffix(fmt.Sprint(err), "\nf:25: and 30 more from here on") {
 		t.Errorf("long report: %v", err)
 	}
 }
 
 func TestNoBreakSpaceIsNamed(t *testing.T) {
-	_, err := spec.Parse("f", []byte(pair+"land:\u00a0ask\n"), "shop")
+	_, err := spec.Parse("f", []byte(pair+"land:\u00a0ask\n"), "shop", nil)
 	if !strings.Contains(fmt.Sprint(err), "f:4: this line holds a no-break space") {
 		t.Errorf("got %v", err)
 	}

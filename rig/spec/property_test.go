@@ -85,7 +85,7 @@ func TestAnyStyleGivesTheSameSpec(t *testing.T) {
 			t.Fatal(err)
 		}
 		text := pick(t, "", "\ufeff", "---\n") + strings.ReplaceAll(string(data), "\n", pick(t, "\n", "\r\n", "  \n\n"))
-		got, err := spec.Parse("f", []byte(text), "shop")
+		got, err := spec.Parse("f", []byte(text), "shop", nil)
 		equal(t, text, err, nil)
 		equal(t, text, got, want)
 	})
@@ -102,7 +102,7 @@ func TestDamageGivesALine(t *testing.T) {
 			at := rapid.IntRange(0, len(data)).Draw(t, "at")
 			data = slices.Replace(data, at, min(len(data), at+pick(t, 0, 1, 30)), junk.Draw(t, "junk")...)
 		}
-		_, err := spec.Parse("f", data, "shop")
+		_, err := spec.Parse("f", data, "shop", nil)
 		if err == nil {
 			return
 		}

@@ -17,10 +17,10 @@ const (
 )
 
 func seatKeys() []string {
-	return strings.Fields("harness role count model effort command args env allow network access billing fallback")
+	return strings.Fields("harness role tier count model effort command args env allow network access billing fallback")
 }
 
-func roles() []string {
+func duties() []string {
 	return []string{string(rig.RoleLead), string(rig.RolePlanner), string(rig.RoleOwner), string(rig.RoleChecker), string(rig.RoleNone)}
 }
 
@@ -36,7 +36,7 @@ func idleKeys(h rig.Harness) []string {
 	case rig.HarnessCodex:
 		return []string{"command"}
 	case rig.HarnessTerminal, rig.HarnessScript:
-		return []string{"model", "effort", "allow", "network", "access", "billing", "fallback"}
+		return []string{"tier", "model", "effort", "allow", "network", "access", "billing", "fallback"}
 	}
 	return nil
 }
@@ -70,6 +70,7 @@ func (p *parser) seats(f field) []rig.Seat {
 	if team.Has(rig.RoleOwner) && !team.Has(rig.RoleChecker) && !team.Has("") {
 		p.fail(f.line, "an owner's work needs another seat to review it; add one, such as checker: {harness: claude}")
 	}
+	coverDuties(team.Seats)
 	return team.Seats
 }
 
@@ -109,18 +110,20 @@ func (p *parser) seat(g field, f map[string]field) rig.Seat {
 	if missing(f["harness"]) {
 		p.fail(g.line, `seat %.60q has no harness; add "harness:" with one of: %s`, g.key, strings.Join(harnesses(), ", "))
 	}
-	own := p.engine(harness, f)
+	role, keys := p.role(g, f["role"]), p.engine(harness, f)
+	tier := cmp.Or(choice[Tier](p, f["tier"], tierNames()), role.AppliedTier())
+	own, origin := p.equip(g.line, keys, role, tier)
 	seat := rig.Seat{
 		Name:     g.key,
 		Group:    g.key,
-		Role:     p.role(g, f["role"]),
+		Role:     role.Duty,
 		Harness:  harness,
 		Model:    own.Model,
 		Effort:   own.Effort,
 		Args:     own.Args,
 		Network:  own.Network,
 		Billing:  own.Billing,
-		Fallback: p.fallback(f["fallback"], own),
+		Fallback: p.fallback(f["fallback"], own, role, tier),
 		Command:  p.text(f["command"], anything),
 		Env:      p.env(f["env"]),
 		Allow:    p.list(f["allow"], checkAllow),
@@ -128,6 +131,14 @@ func (p *parser) seat(g field, f map[string]field) rig.Seat {
 	}
 	if seat.Role == rig.RoleOwner && seat.Access == rig.AccessRead {
 		p.fail(f["access"].line, "an owner has to edit files; use access: write")
+	}
+	seat.Preset, seat.Specialist, seat.Origin = role.Name, role.Specialist, origin
+	if role.Name != "" && harness.Vendor() {
+		setup := role.On(harness, nil)
+		if seat.Role == rig.RoleOwner && seat.Access == "" && setup.Access == rig.AccessRead {
+			p.fail(g.line, "the role %s has to edit files, but %s makes it read-only; change that, or add access: write", role.Name, setup.File)
+		}
+		seat.Access, seat.Instructions, seat.Allow = cmp.Or(seat.Access, setup.Access), setup.Text, append(seat.Allow, role.Allow...)
 	}
 	if missing(f["command"]) {
 		if harness == rig.HarnessScript {
@@ -158,7 +169,7 @@ func (p *parser) engine(harness rig.Harness, f map[string]field) rig.Fallback {
 }
 
 // fallback reads a harness's name, or a harness with settings of its own.
-func (p *parser) fallback(f field, own rig.Fallback) *rig.Fallback {
+func (p *parser) fallback(f field, own rig.Fallback, role Role, tier Tier) *rig.Fallback {
 	if !f.set() {
 		return nil
 	}
@@ -168,9 +179,9 @@ func (p *parser) fallback(f field, own rig.Fallback) *rig.Fallback {
 	}
 	harness := own.Harness
 	if fields["harness"].set() {
-		harness = choice[rig.Harness](p, fields["harness"], []string{string(rig.HarnessClaude), string(rig.HarnessCodex)})
+		harness = choice[rig.Harness](p, fields["harness"], vendors())
 	}
-	other := p.engine(harness, fields)
+	other, _ := p.equip(f.line, p.engine(harness, fields), role, tier)
 	if harness != "" && harness == own.Harness && other.Model == own.Model && other.Billing == own.Billing && slices.Equal(other.Args, own.Args) {
 		p.fail(f.line, "fallback: it would be at the same limit as the seat itself; give it another harness, model or billing")
 	}
@@ -181,26 +192,6 @@ func noHint(string) string { return "" }
 
 // missing reports whether a required key has yet to be complained about.
 func missing(f field) bool { return !f.set() && !f.mistyped() }
-
-func (p *parser) role(g, f field) rig.Role {
-	role := choice[rig.Role](p, f, roles())
-	if !slices.Contains(roles(), g.key) {
-		if missing(f) {
-			next := `add "role:" with one of: ` + strings.Join(roles(), ", ")
-			if near := Nearest(g.key, roles()); near != "" {
-				next = fmt.Sprintf("did you mean %q? Otherwise %s", near, next)
-			}
-			p.fail(g.line, "seat %.60q has no role; %s", g.key, next)
-		}
-		return role
-	}
-	// `role: none` takes a seat off duty without renaming it.
-	if role != "" && role != rig.RoleNone && string(role) != g.key {
-		p.fail(f.line, "a seat named %q cannot have the role %s; rename the seat or remove its role", g.key, role)
-		return ""
-	}
-	return cmp.Or(role, rig.Role(g.key))
-}
 
 func (p *parser) effort(h rig.Harness, f field) string {
 	if h == rig.HarnessClaude {

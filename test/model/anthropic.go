@@ -71,7 +71,7 @@ func claudePrompt(role, text string) string {
 	if found := relayed.FindAllStringSubmatch(text, -1); found != nil {
 		return found[len(found)-1][1]
 	}
-	if role == "system" || startsWithAny(text, reminderTag, "[Request interrupted") {
+	if role == "system" || startsWithAny(text, reminderTag, "[Request interrupted", "Base directory for this skill") {
 		return ""
 	}
 	return text
@@ -83,6 +83,10 @@ func (anthropic) shell(_ Request, command string, escalate bool) call {
 		command = "sh -c '" + strings.ReplaceAll(command, "'", `'\''`) + "'"
 	}
 	return call{name: "Bash", input: encode(object{"command": command, "timeout": commandLimit.Milliseconds()})}
+}
+
+func (anthropic) skill(_ Request, name, _ string) call {
+	return call{name: "Skill", input: encode(object{"skill": name})}
 }
 
 func (anthropic) background(_ Request, command string) call {

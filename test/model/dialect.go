@@ -26,6 +26,7 @@ type dialect interface {
 	read(body []byte) (conversation, error)
 
 	shell(r Request, command string, escalate bool) call
+	skill(r Request, name, file string) call
 	background(r Request, command string) call
 	writeFile(r Request, path, content string) call
 	ask(r Request, question string, options []string) call

@@ -110,6 +110,8 @@ func (openai) shell(r Request, command string, escalate bool) call {
 	return script(fmt.Sprintf(shellScript, encode(args), codexYield))
 }
 
+func (o openai) skill(r Request, _, file string) call { return o.shell(r, "cat "+file, false) }
+
 func (openai) background(r Request, command string) call {
 	return reach(r, call{name: "exec_command", input: encode(object{"cmd": command, "yield_time_ms": 1})})
 }

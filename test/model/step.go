@@ -35,6 +35,11 @@ func Escalate(command string) Step {
 	return Step{action: func(d dialect, r Request) call { return d.shell(r, command, true) }}
 }
 
+// Skill opens a skill: Claude Code by its name, and Codex by reading its file.
+func Skill(name, file string) Step {
+	return Step{action: func(d dialect, r Request) call { return d.skill(r, name, file) }}
+}
+
 // Background starts a command, such as a server, and leaves it running.
 func Background(command string) Step {
 	return Step{action: func(d dialect, r Request) call { return d.background(r, command) }}

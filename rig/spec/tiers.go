@@ -1,0 +1,70 @@
+package spec
+
+import (
+	"cmp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"rig/rig"
+)
+
+// Tier is how much model a role needs.
+type Tier string
+
+func tierNames() []string { return []string{"strong", "balanced", "cheap"} }
+
+func vendors() []string { return []string{string(rig.HarnessClaude), string(rig.HarnessCodex)} }
+
+// Choice is a model and its effort. What is empty is left to the harness.
+type Choice struct {
+	Model  string `json:"model,omitempty"`
+	Effort string `json:"effort,omitempty"`
+}
+
+func (c Choice) or(other Choice) Choice {
+	return Choice{cmp.Or(c.Model, other.Model), cmp.Or(c.Effort, other.Effort)}
+}
+
+func (c Choice) String() string {
+	if c.Effort == "" {
+		return c.Model
+	}
+	return strings.TrimSpace(c.Model + " (" + c.Effort + ")")
+}
+
+// Tiers says what each tier is on each harness.
+type Tiers map[Tier]map[rig.Harness]Choice
+
+// DefaultTiers uses only efforts that every model has, so that a seat can change the model alone.
+func DefaultTiers() Tiers {
+	return Tiers{
+		"strong":   {rig.HarnessClaude: {"opus", "high"}, rig.HarnessCodex: {"gpt-6.3-astra", "high"}},
+		"balanced": {rig.HarnessClaude: {"sonnet", "medium"}, rig.HarnessCodex: {"gpt-6.2-sol", "medium"}},
+		"cheap":    {rig.HarnessClaude: {"sonnet", "low"}, rig.HarnessCodex: {"gpt-6-luna", "low"}},
+	}
+}
+
+// readTiers lays the file's `tiers:` over the default ones.
+func (p *parser) readTiers(f field) Tiers {
+	tiers := DefaultTiers()
+	keys := func(f field, known ...string) map[string]field {
+		if !f.set() {
+			return nil
+		}
+		if f.value.Kind != yaml.MappingNode {
+			p.fail(f.line, "%s: expected a mapping, not %s; write tiers: {strong: {claude: {model: opus, effort: max}}}", f.key, describe(f.value))
+			return nil
+		}
+		return p.fields(f.value, known, noHint)
+	}
+	for name, tier := range keys(f, tierNames()...) {
+		for vendor, entry := range keys(tier, vendors()...) {
+			if own, harness := keys(entry, "model", "effort"), rig.Harness(vendor); own != nil {
+				choice := Choice{p.text(own["model"], checkNotOption), p.effort(harness, own["effort"])}
+				tiers[Tier(name)][harness] = choice.or(tiers[Tier(name)][harness])
+			}
+		}
+	}
+	return tiers
+}
