@@ -362,7 +362,7 @@ func (w *world) meddle() {
 	case n < 23:
 		w.apply(task.ID, oneOf[Event](w, Revised{"more"}, Dropped{}, LandRequested{Force: true}))
 	case n < 26:
-		w.apply(task.ID, oneOf[Event](w, Paused{}, Talked{}, Metered{Spending{Tokens: int64(len(w.past))}}))
+		w.apply(task.ID, oneOf[Event](w, Paused{}, Shelved{}, Talked{}, Metered{Spending{Tokens: int64(len(w.past))}}))
 	case n < 33:
 		w.apply(task.ID, oneOf[Event](w, Answered{"yes"}, Answered{"no"}, Retried{}))
 	default:
@@ -450,7 +450,7 @@ func TestNothingUncheckedOrUnapprovedLandsAndNothingStalls(t *testing.T) {
 			}
 		}
 	})
-	for _, event := range []string{"Merged", "Published", "Spawned", "Gathered", "Stacked", "Restacked", "Overtaken", "Disputed", "Advised", "Proved", "Unseated", "Paused", "Metered", "Recorded", "Reread"} {
+	for _, event := range []string{"Merged", "Published", "Spawned", "Gathered", "Stacked", "Restacked", "Overtaken", "Disputed", "Advised", "Proved", "Unseated", "Paused", "Shelved", "Metered", "Recorded", "Reread"} {
 		if !t.Failed() && seen[event] == 0 {
 			t.Errorf("no run came to %s, so that was never put to the test", event)
 		}

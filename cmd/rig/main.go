@@ -106,7 +106,7 @@ your checks on that commit, another seat reviews it, and you land it.`,
 	group("Look", a.tuiCommand(), a.attachCommand(), a.psCommand(), a.queueCommand(), a.showCommand(), a.diffCommand(),
 		a.reportCommand(), a.statsCommand(), a.verifyCommand(), a.inboxCommand(), a.logCommand(), a.captureCommand(), a.waitCommand())
 	group("Decide", a.landCommand(), a.reviseCommand(), a.answerCommand(), a.allowCommand(), a.retryCommand(), a.cancelCommand(),
-		a.interruptCommand(), a.restartCommand(), a.gcCommand())
+		a.interruptCommand(), a.restartCommand(), a.handoffCommand(), a.gcCommand())
 	group("Project", a.newCommand(), a.stateCommand(), a.contextCommand())
 	group("Set up", a.initCommand(), a.rolesCommand(), a.updateCommand())
 	root.AddCommand(a.seatCommand(), a.adaptersCommand(), a.daemonCommand(), a.versionCommand())

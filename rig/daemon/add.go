@@ -227,7 +227,7 @@ func (d *Daemon) mayAdd(task rig.Task, text string) error {
 	switch {
 	case task.AddedBy == rig.FromRig:
 		return nil
-	case task.Step != nil && d.taskOfStep(task.Step.ID) != 0:
+	case task.Step != nil && task.Handoff == nil && d.taskOfStep(task.Step.ID) != 0:
 		return fmt.Errorf("%s is queued already, as %s. See `rig show %[2]s`.", task.Step.ID, d.taskOfStep(task.Step.ID))
 	case !strings.ContainsAny(text, " \t\n") && slices.ContainsFunc(spec.Seats, func(s rig.Seat) bool { return s.Name == name || s.Group == name }):
 		return rig.Invalidf("%q is a seat, not a task. To message it, add the text: rig send %[1]s \"…\"", text)

@@ -42,6 +42,8 @@ func (d *Daemon) route() {
 	api.Handle(s, api.Retry, d.retry)
 	api.Handle(s, api.Cancel, d.cancel)
 	api.Handle(s, api.GC, d.gc)
+	api.Handle(s, api.HandoffWrite, d.writeHandoff)
+	api.Handle(s, api.HandoffResume, d.resumeHandoff)
 	api.Handle(s, api.Move, d.reorder)
 	api.Handle(s, api.Interrupt, d.interrupt)
 	api.Handle(s, api.Restart, d.restart)

@@ -17,30 +17,38 @@ func (r *Repo) CommitFiles(ctx context.Context, parent string, files map[string]
 	if err := revisions(parent); err != nil {
 		return "", err
 	}
-	var entries []entry
+	tree, err := r.withFiles(ctx, parent, nil, "", files)
+	if err != nil {
+		return "", err
+	}
+	return r.CommitUnhooked(ctx, tree, message, timeout, parent)
+}
+
+// withFiles returns tree with these entries set, and then these files written under dir.
+func (r *Repo) withFiles(ctx context.Context, tree string, entries []entry, dir string, files map[string][]byte) (string, error) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		blob, err := r.git.input(string(files[name])).line(ctx, "hash-object", "-w", "--stdin")
 		if err != nil {
 			return "", err
 		}
-		entries = append(entries, entry{mode: "100644", id: blob, path: name})
+		entries = append(entries, entry{mode: "100644", id: blob, path: path.Join(dir, name)})
 	}
-	tree, err := r.users().buildTree(ctx, "", func(c checkout, _ string) error {
-		if err := c.run(ctx, "read-tree", parent); err != nil {
+	return r.users().buildTree(ctx, "", func(c checkout, _ string) error {
+		if err := c.run(ctx, "read-tree", tree); err != nil {
 			return err
 		}
 		return c.setEntries(ctx, entries)
 	})
-	if err != nil {
-		return "", err
-	}
-	return r.commitSigned(ctx, parent, tree, message, timeout)
 }
 
-func (r *Repo) commitSigned(ctx context.Context, parent, tree, message string, timeout time.Duration) (string, error) {
+// CommitUnhooked makes a commit with the user's identity and signing settings, and runs no hook.
+func (r *Repo) CommitUnhooked(ctx context.Context, tree, message string, timeout time.Duration, parents ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(timeout, defaultTimeout))
 	defer cancel()
-	user, args := porcelain(r.env, r.loc.Top), []string{"commit-tree", "-p", parent, tree}
+	user, args := porcelain(r.env, r.loc.Top), []string{"commit-tree", tree}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
 	sign, err := user.line(ctx, "config", "--type=bool", "--default=false", "commit.gpgsign")
 	if err != nil {
 		return "", err

@@ -1,6 +1,6 @@
 // Package repo is all of rig's dealings with git: worktrees, candidates, checks and landing.
 //
-// Only Land writes to the user's checkout or to a branch. The user's hooks run
+// Only Land writes to the user's checkout, and only it and MoveBranch to a branch. The user's hooks run
 // for Commit, Land and PullRequest, and for nothing else.
 package repo
 
