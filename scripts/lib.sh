@@ -9,6 +9,8 @@ tools=${RIG_TEST_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/rig-test}
 claude_dir=$tools/claude-$claude_version
 codex_dir=$tools/codex-$codex_version
 linter_dir=$tools/golangci-lint-$linter_version
+releaser_dir=$tools/goreleaser-$releaser_version
+tmux_dir=$tools/tmux-$tmux_version
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() { printf '%s: %s\n' "$0" "$*" >&2; exit 1; }
@@ -83,19 +85,27 @@ from_npm() {
 		[ -x "$1/node_modules/.bin/$3" ]
 }
 
-# linter_build STAGE takes a ready binary where it can: compiling one takes minutes.
-linter_build() {
-	if have micromamba &&
-		micromamba create -q -y -p "$1/conda" --override-channels -c conda-forge "golangci-lint=$linter_version" >&2; then
+# from_conda STAGE PACKAGE=VERSION
+from_conda() {
+	have micromamba && micromamba create -q -y -p "$1/conda" --override-channels -c conda-forge "$2" >&2 &&
 		ln -s conda/bin "$1/bin"
-	else
-		GOBIN=$1/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$linter_version"
-	fi
 }
+
+# go_tool STAGE PACKAGE MODULE VERSION takes a ready binary where it can: compiling one takes minutes.
+go_tool() { from_conda "$1" "$2=$4" || GOBIN=$1/bin go install "$3@v$4"; }
 
 need_harnesses() {
 	provide "$claude_dir" from_npm "@anthropic-ai/claude-code@$claude_version" claude
 	provide "$codex_dir" from_npm "@openai/codex@$codex_version" codex
 }
 
-need_linter() { provide "$linter_dir" linter_build; }
+need_linter() {
+	provide "$linter_dir" go_tool golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint "$linter_version"
+}
+
+need_releaser() { provide "$releaser_dir" go_tool goreleaser github.com/goreleaser/goreleaser/v2 "$releaser_version"; }
+
+need_new_tmux() {
+	[ -e "$tmux_dir" ] || have micromamba || die "install micromamba, or name a tmux of your own: RIG_TEST_TMUX=PATH scripts/test"
+	provide "$tmux_dir" from_conda "tmux=$tmux_version"
+}

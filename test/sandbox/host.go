@@ -39,8 +39,11 @@ var thisHost = sync.OnceValues(func() (h host, err error) {
 	for _, name := range []string{"go", "gofmt"} {
 		h.Programs[name] = filepath.Join(h.Go.GOROOT, "bin", name)
 	}
-	for _, name := range []string{"git", "tmux", "node"} {
-		if h.Programs[name], err = exec.LookPath(name); err != nil {
+	for name, program := range map[string]string{"git": "git", "node": "node", "tmux": cmp.Or(os.Getenv(tmuxVar), "tmux")} {
+		if program, err = exec.LookPath(program); err == nil {
+			h.Programs[name], err = filepath.Abs(program)
+		}
+		if err != nil {
 			return h, fmt.Errorf("%w. %s", err, installAdvice)
 		}
 	}
@@ -52,6 +55,7 @@ var thisHost = sync.OnceValues(func() (h host, err error) {
 
 const (
 	toolsVar      = "RIG_TEST_TOOLS"
+	tmuxVar       = "RIG_TEST_TMUX" // a tmux to test with, in place of the one on PATH
 	installAdvice = "Run scripts/install-tools, or scripts/test."
 )
 
