@@ -39,7 +39,24 @@ func (p Pane) screen(ctx context.Context, flags string) (Screen, error) {
 		return Screen{}, fmt.Errorf("tmux described the pane as %q: %w", lines[last], err)
 	}
 	s.CopyMode = modes > 0
+	for i, row := range s.Rows {
+		s.Rows[i] = ExpandTabs(row, s.Width)
+	}
 	return s, nil
+}
+
+// ExpandTabs puts back the cells that a tab has passed over in a captured row.
+// tmux 3.6 prints the tab itself, and the last column is a stop too.
+func ExpandTabs(row string, width int) string {
+	const stop = 8
+	for {
+		before, after, found := strings.Cut(row, "\t")
+		if !found {
+			return row
+		}
+		x := ansi.StringWidth(before)
+		row = before + strings.Repeat(" ", max(min(stop-x%stop, width-1-x), 1)) + after
+	}
 }
 
 // Text is the screen without colours and without the empty rows at its end.

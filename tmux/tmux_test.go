@@ -70,6 +70,18 @@ func TestAPasteMayBeLargerThanACommand(t *testing.T) {
 	}
 }
 
+func TestAScreenHasOneCellForEachColumnThatATabPassesOver(t *testing.T) {
+	t.Parallel()
+	w := sandbox.New(t)
+	pane := start(t, w, Pane{}, "a", w.Root, "sh", "-c", `printf '%0114d\t|\n\033[31m界\tb\t> ' 0; cat`)
+	w.AwaitScreen(pane.ID, ">")
+	screen, err := pane.Screen(t.Context())
+	must(t, err)
+	if want := strings.Repeat("0", 114) + "     |\n界      b       >"; screen.Text() != want || screen.CursorX != 18 {
+		t.Errorf("got %q with the cursor at %d, want %q", screen.Text(), screen.CursorX, want)
+	}
+}
+
 func TestAWatcherFollowsTheScreen(t *testing.T) {
 	t.Parallel()
 	w := sandbox.New(t)

@@ -4,6 +4,7 @@ package dashboard
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 
 	"rig/test/sandbox"
 	"rig/test/user"
+	"rig/tmux"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m) }
@@ -45,9 +47,18 @@ func (w *window) tmux(args ...string) string {
 
 func (w *window) target() string { return "=" + w.name + ":" }
 
-func (w *window) screen() string { return w.tmux("capture-pane", "-p", "-t", w.target()) }
+func (w *window) screen() string { return w.capture() }
 
-func (w *window) colours() string { return w.tmux("capture-pane", "-p", "-e", "-N", "-t", w.target()) }
+func (w *window) colours() string { return w.capture("-e", "-N") }
+
+func (w *window) capture(flags ...string) string {
+	rows := strings.Split(w.tmux(append([]string{"display-message", "-p", "-t", w.target(), "#{pane_width}", ";", "capture-pane", "-p", "-t", w.target()}, flags...)...), "\n")
+	width, _ := strconv.Atoi(rows[0])
+	for i, row := range rows {
+		rows[i] = tmux.ExpandTabs(row, width)
+	}
+	return strings.Join(rows[1:], "\n")
+}
 
 func (w *window) press(keys ...string) {
 	w.t.Helper()
