@@ -42,6 +42,13 @@ func onTask(act func(*model, rig.Summary) tea.Cmd) func(*model) tea.Cmd {
 		if item, _ := m.inbox.chosen(m); m.focus == &m.inbox && item.Task != m.queue.chosen {
 			return m.tell("", errors.New("No task is chosen: the inbox shows none. Press esc for the queue."))
 		}
+		if inProject(m) {
+			step, _ := m.project.chosen()
+			if task := stepTasks(m)[step.ID]; task != nil {
+				return act(m, *task)
+			}
+			return m.tell("", errors.New("No task is chosen: this STEP has none. Press esc for the queue."))
+		}
 		if task, ok := m.queue.task(); ok {
 			return act(m, task)
 		}

@@ -78,7 +78,7 @@ func (m *model) feed() tea.Cmd {
 	if m.terminal != nil {
 		m.terminal.resize(m.tabBox().inner())
 	}
-	return tea.Batch(m.review.feed(m), m.diff.feed(m), m.queue.feed(m), m.feedClock())
+	return tea.Batch(m.review.feed(m), m.diff.feed(m), m.queue.feed(m), m.project.feed(m), m.feedClock())
 }
 
 func (m *model) feedClock() tea.Cmd {

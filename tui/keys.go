@@ -40,7 +40,7 @@ func inDiff(m *model) bool { return m.diff.showing(m) && m.focus == m.tab }
 func taskIs(states ...rig.State) func(*model) bool {
 	return func(m *model) bool {
 		task, _ := m.queue.task()
-		return slices.Contains(states, task.State) && m.focus != &m.seats
+		return slices.Contains(states, task.State) && m.focus != &m.seats && !inProject(m)
 	}
 }
 
@@ -85,6 +85,8 @@ func enter(m *model) tea.Cmd {
 		}
 	case &m.seats, &m.output:
 		return typeInto(m)
+	case &m.project:
+		return m.project.enter(m)
 	case &m.inbox:
 		return answer(m)
 	case &m.diff:
@@ -152,6 +154,7 @@ func bindings() []binding {
 		{aboutViews, k("4"), "", "Inbox", "rig inbox", nil, nil, openTab(3)},
 		{aboutViews, k("5"), "", "Log: the timeline of events", "rig log", nil, nil, openTab(4)},
 		{aboutViews, k("6"), "", "Stats: what each reviewer catches", "rig stats", nil, nil, openStats},
+		{aboutViews, k("7"), "reload", "Project: which STEPs are ready or blocked", "rig state", nil, inProject, just(openProject)},
 		{aboutViews, k("T"), "tile", "Tile all seats, or show one", "", nil, atSeats, just(func(m *model) {
 			m.output.tiled = !m.output.tiled || m.tab != &m.output
 			m.zoomed = m.output.tiled
@@ -180,7 +183,7 @@ func bindings() []binding {
 		{aboutMoves, k("end", "G"), "back to now", "To the end", "", nil, func(m *model) bool { return m.focus == &m.output && m.output.past != nil }, moves(by(far))},
 		{aboutMoves, k("tab", "right", "l"), "pane", "Next pane", "", nil, func(m *model) bool { return m.focus != m.tab }, cycle(1)},
 		{aboutMoves, k("shift+tab", "left", "h"), "", "Previous pane", "", nil, nil, cycle(-1)},
-		{aboutMoves, k("enter"), "", "Open the task, seat, item or line", "", nil, nil, enter},
+		{aboutMoves, k("enter"), "", "Open what is chosen; queue a ready STEP", "", nil, nil, enter},
 		{aboutMoves, k("esc"), "back", "Back; then clear search and filter", "", nil, func(m *model) bool { return m.focus == m.tab }, just(back)},
 		{aboutMoves, k("q", "ctrl+c"), "", "Leave; the team keeps working", "", nil, nil, quit},
 	}

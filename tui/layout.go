@@ -64,7 +64,7 @@ func (m *model) tooSmall() bool { return m.width < minWidth || m.height < minHei
 // cramped reports whether the tab needs the whole screen while it has the focus.
 func (m *model) cramped() bool {
 	switch m.tab {
-	case &m.help, &m.stats:
+	case &m.help, &m.stats, &m.project:
 		return true
 	case &m.diff:
 		return m.width < roomForDiff

@@ -54,6 +54,7 @@ type model struct {
 	inbox    inboxPane
 	timeline timelinePane
 	stats    statsPane
+	project  projectPane
 	help     helpPane
 }
 

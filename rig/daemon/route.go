@@ -26,6 +26,7 @@ func (d *Daemon) route() {
 	api.HandleStream(s, api.Log, d.log)
 	api.Handle(s, api.Wait, d.wait)
 	api.Handle(s, api.Stats, d.stats)
+	api.Handle(s, api.Board, d.board)
 	api.Handle(s, api.Capture, d.capture)
 	api.Handle(s, api.Locate, d.locate)
 	api.HandleStream(s, api.Watch, d.watch)

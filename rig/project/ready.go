@@ -87,7 +87,14 @@ func (p *Project) unproven(d *document) (string, error) {
 	if isBlank(proof) {
 		return "is completed, but has no Evidence", nil
 	}
-	if !slices.Contains(codeTypes, d.Type) || slices.Contains(strings.Split(proof, "\n"), forcedLine) {
+	_, marked, _ := strings.Cut(proof, evidenceStart)
+	marked, _, _ = strings.Cut(marked, evidenceEnd)
+	switch facts := strings.Split(marked, "\n"); {
+	case slices.Contains(facts, forcedLine):
+		return "", nil
+	case slices.Contains(facts, "- Status: "+failed.String()):
+		return "is completed, but its Evidence says that its verification failed", nil
+	case !slices.Contains(codeTypes, d.Type):
 		return "", nil
 	}
 	newest, found, err := p.newestReport(stepReview, d.ID, func(report) bool { return true })
