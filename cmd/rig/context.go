@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -125,6 +126,8 @@ func (a *app) openDocuments(ctx context.Context, rev string) (documents, error) 
 	if err != nil {
 		return documents{}, err
 	}
+	// Parsing makes much garbage, and the command is over before memory matters.
+	debug.SetGCPercent(400)
 	git := repo.Open(location, a.env)
 	if rev == "" {
 		return documents{os.DirFS(location.Top).(fs.ReadLinkFS), git, "", func() error { return nil }}, nil

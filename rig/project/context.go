@@ -43,7 +43,7 @@ var (
 	contracts = map[Role]contract{
 		Planner: {
 			step: append([]string{goal, background}, everyRole...), requirement: reqSections,
-			dependency: []string{goal, criteria}, question: []string{background, needed, resolution}, principle: prnRule,
+			dependency: []string{goal, criteria}, question: oqSections, principle: prnRule,
 		},
 		Owner: {
 			step: slices.Concat(everyRole, []string{planSection}), requirement: []string{requirement, acceptance},
@@ -51,7 +51,7 @@ var (
 		},
 		Reviewer: {
 			step: slices.Concat(everyRole, []string{planSection, evidence}), requirement: []string{requirement, acceptance},
-			dependency: []string{goal, criteria, evidence}, question: []string{background, needed, resolution}, principle: prnRule,
+			dependency: []string{goal, criteria, evidence}, question: oqSections, principle: prnRule,
 		},
 	}
 )

@@ -1,10 +1,12 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -34,6 +36,8 @@ const (
 // The sections of each kind, or runs of them, in their order.
 var (
 	contractSections = []string{goal, background, scope, mutation, outOfScope, criteria, verification, deliverables}
+	stepSections     = slices.Concat(contractSections, []string{planSection, evidence, blocker})
+	oqSections       = []string{background, needed, resolution}
 	reqSections      = []string{requirement, rationale, acceptance}
 	implications     = []string{"Security implications", "Data / migration implications", "Compatibility / operational implications"}
 	adrSections      = append([]string{background, "Problem", decision, "Alternatives considered", consequences}, implications...)
@@ -53,9 +57,23 @@ type document struct {
 // span is the lines of a section's body, from start up to end.
 type span struct{ start, end int }
 
-// sectionKey ignores case and spacing, and is never empty.
-func sectionKey(name string) string {
-	return "#" + strings.ToLower(strings.Join(strings.Fields(name), ""))
+func fold(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), "")) }
+
+// knownSections has each name that rig reads, under itself and its folded form.
+var knownSections = sync.OnceValue(func() map[string]string {
+	known := map[string]string{}
+	for _, name := range slices.Concat(stepSections, reqSections, adrSections, oqSections, prnSections) {
+		known[name], known[fold(name)] = name, name
+	}
+	return known
+})
+
+// sectionKey is a section's usual name, whatever its case and spacing. It is never empty.
+func sectionKey(heading string) string {
+	if name, ok := knownSections()[heading]; ok {
+		return name
+	}
+	return cmp.Or(knownSections()[fold(heading)], "#"+fold(heading))
 }
 
 func parseDocument(id, path, raw string) (*document, error) {
@@ -113,7 +131,7 @@ func titleOf(line string) string {
 }
 
 func (d *document) span(name string) (span, bool) {
-	s, ok := d.sections[sectionKey(name)]
+	s, ok := d.sections[name]
 	return s, ok
 }
 

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -16,6 +17,8 @@ import (
 const MaxDocument = 4 << 20
 
 const bom = "\uFEFF"
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // files reads a repository without ever following a symlink.
 type files struct {
@@ -83,8 +86,11 @@ func (f *files) read(name string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxDocument+1))
-	text := string(data)
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	_, err = buffer.ReadFrom(io.LimitReader(file, MaxDocument+1))
+	text := buffer.String()
 	switch {
 	case err != nil:
 		return "", err

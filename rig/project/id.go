@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -27,7 +26,10 @@ const (
 // Kinds lists every kind of document.
 var Kinds = []Kind{STEP, REQ, ADR, OQ, PRN}
 
-func (k Kind) id(number int) string { return fmt.Sprintf("%s-%03d", k, number) }
+func (k Kind) id(number int) string {
+	digits := strconv.Itoa(number)
+	return string(k) + "-000"[:1+max(3-len(digits), 0)] + digits
+}
 
 // parseID reads an id in any letter case, with or without its zeros.
 func parseID(text string) (kind Kind, number int, ok bool) {
@@ -66,7 +68,7 @@ func (p *Project) index(kind Kind) (index, error) {
 			return nil, nil
 		}
 		entries, err := p.files.list(folder)
-		found := index{}
+		found := make(index, len(entries))
 		for _, entry := range entries {
 			rest, ours := strings.CutPrefix(strings.ToUpper(entry.Name()), string(kind)+"-")
 			digits := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]

@@ -96,13 +96,13 @@ plan:
   context_basis: null
   content_hash: null
   reviewed_report: null
-  planned_at: null`, slices.Concat(contractSections, []string{planSection, evidence, blocker})
+  planned_at: null`, stepSections
 	case REQ:
 		return "priority: medium\nsource: user\nsteps: []\nadrs: []", reqSections
 	case ADR:
 		return "status: proposed\ndate: " + now.Format(time.DateOnly) + "\ndeciders: []\nsupersedes: []\nsuperseded_by: []\nrequirements: []\nsteps: []", adrSections
 	case OQ:
-		return "status: open\naffects: [PROJECT]\ncreated_at: " + stamp(now) + "\nresolved_at: null", []string{background, needed, resolution}
+		return "status: open\naffects: [PROJECT]\ncreated_at: " + stamp(now) + "\nresolved_at: null", oqSections
 	default:
 		return "status: active\nseverity: blocking\nscope: project\nsuperseded_by: null\nrequirements: []\nadrs: []", prnSections
 	}

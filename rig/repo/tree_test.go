@@ -9,7 +9,7 @@ import (
 
 func TestATreeIsOneCommitAsAFileSystem(t *testing.T) {
 	f := newFixture(t, `mkdir -p d/e d.x; echo deep >'d/e/é f'; : >d.x/empty; program run true; ln -s d/e link`)
-	f.user(`echo later >a; git update-index --add --cacheinfo 160000,` + f.base + `,module; git commit -qam later`)
+	f.user(`echo later >a; git add a; git update-index --add --cacheinfo 160000,` + f.base + `,module; git commit -qm later`)
 	tree, err := f.repo.Tree(t.Context(), f.base)
 	f.ok(err)
 	defer tree.Close()
