@@ -73,6 +73,7 @@ type Contract struct {
 
 	// Program must be on PATH; Install says how to get it.
 	Program, Install string `json:"-"`
+	Tested           string `json:"tested,omitempty"` // the version of Program
 	// ChildMarks are the variables by which the harness marks the programs that it runs.
 	ChildMarks []string `json:"-"`
 	// Keys names the variables of env that reach the harness's provider.

@@ -48,6 +48,11 @@ func (n Need) Answerable() bool {
 	return !slices.Contains([]Need{NeedLanding, NeedHandoff, NeedManual, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled, NeedStorage}, n)
 }
 
+// OfSeat reports whether the need is one that stops a seat before it has a task.
+func (n Need) OfSeat() bool {
+	return n == NeedInput || n == NeedLogin || n == NeedLimit || n == NeedRestart
+}
+
 // Hold is a task's entry in the inbox.
 type Hold struct {
 	ID   int    `json:"id"`
@@ -76,6 +81,19 @@ type Item struct {
 	Seat    string    `json:"seat"`
 	Text    string    `json:"text"`
 	Created time.Time `json:"created"`
+}
+
+// Advice says how to answer an item whose text does not, or is "".
+func (i Item) Advice() string {
+	switch {
+	case i.Kind == NeedQuestion, i.Kind == NeedBlocked:
+		return "Reply with: rig answer " + i.ID + " TEXT"
+	case i.Kind == NeedPermission:
+		return "Reply with: rig answer " + i.ID + " yes|always|no, or with why not. Or there: rig attach " + i.Seat
+	case i.Kind == NeedBudget && i.Task == 0:
+		return "Reply with: rig answer " + i.ID + " yes"
+	}
+	return ""
 }
 
 // Entry is one line of the rig's log.

@@ -140,6 +140,11 @@ func (s Seat) Prompts() bool {
 	return !s.Role.Reviews() && s.Access != AccessFull
 }
 
+// Runs reports whether the harness is the seat's own or its fallback.
+func (s Seat) Runs(h Harness) bool {
+	return s.Harness == h || s.Fallback != nil && s.Fallback.Harness == h
+}
+
 // Covered is the seat with its fallback in place of its own harness.
 func (s Seat) Covered() Seat {
 	f := s.Fallback

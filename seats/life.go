@@ -145,6 +145,8 @@ func (s *Seat) launch(ctx context.Context, probe bool) bool {
 	}
 	switch {
 	case r.ctx.Err() != nil: // it was stopped, and whoever did that decides what follows
+	case hopeless(err):
+		s.unlessRestarted(s.halt(""), func() { s.exited(err.Error()) })
 	case err != nil:
 		s.crashed(ctx, s.halt(""), err.Error(), false)
 	default:

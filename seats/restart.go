@@ -2,10 +2,12 @@ package seats
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	"rig/adapters"
 	"rig/proc"
 	"rig/rig"
 )
@@ -28,7 +30,7 @@ func (r *run) Fail(cause error) {
 		defer s.endTurn()
 		status, why, generation := s.Status(), cause.Error(), 0
 		screen, gone := r.Pane().Capture(r.ctx, 20)
-		if screen = strings.Join(strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' }), "\n"); screen != "" {
+		if screen = strings.Join(strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' }), "\n"); screen != "" && !hopeless(cause) {
 			why += " Its last output:\n" + rig.Tail(screen, lastWords)
 		}
 		if gone != nil {
@@ -41,13 +43,18 @@ func (r *run) Fail(cause error) {
 		if generation == 0 {
 			return // it is being started or stopped anyway
 		}
-		if s.sweep(); gone != nil {
-			// Whoever ends a tmux session or server means it, and rig does not start another behind their back.
+		// Whoever ends a tmux session or server means it, and rig does not start another behind their back.
+		if s.sweep(); gone != nil || hopeless(cause) {
 			s.unlessRestarted(generation, func() { s.exited(why) })
 			return
 		}
 		s.crashed(r.life, generation, why, status.State == rig.SeatIdle && time.Since(status.Since) > steadyTime)
 	}()
+}
+
+func hopeless(cause error) bool {
+	_, unreachable := errors.AsType[*adapters.ChannelError](cause)
+	return unreachable
 }
 
 // unlessRestarted changes a halted seat, unless someone has started or stopped it since.

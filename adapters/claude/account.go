@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
 
 	"rig/adapters"
 	"rig/proc"
@@ -15,10 +14,9 @@ import (
 )
 
 const (
-	loginAdvice  = "Claude Code is not logged in. Run `claude auth login`, then `rig up`."
-	probeTimeout = 15 * time.Second
-	keyVar       = "ANTHROPIC_API_KEY"
-	planVar      = "CLAUDE_CODE_OAUTH_TOKEN"
+	loginAdvice = "Claude Code is not logged in. Run `claude auth login`, then `rig up`."
+	keyVar      = "ANTHROPIC_API_KEY"
+	planVar     = "CLAUDE_CODE_OAUTH_TOKEN"
 )
 
 // login is what `claude auth status` prints, less all that names the user.
@@ -31,7 +29,7 @@ type login struct {
 }
 
 func (s *session) askLogin(ctx context.Context, env proc.Env) login {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	ctx, cancel := context.WithTimeout(ctx, adapters.ExamTimeout)
 	defer cancel()
 	out, _ := proc.Command(ctx, env, s.launch.Dir, "claude", "auth", "status").Output() // it exits 1 when logged out
 	l := login{LoggedIn: true}                                                          // without a clear no, the first turn will tell
@@ -74,6 +72,7 @@ func mayHavePlan(env proc.Env) bool {
 }
 
 func (s *session) probeLogin(ctx context.Context, env proc.Env) {
+	s.tryChannel(ctx, env)
 	l := s.askLogin(ctx, env)
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -54,6 +54,7 @@ func (Adapter) Contract() adapters.Contract {
 			adapters.RunFailed:        "StopFailure",
 		},
 		Program: "claude",
+		Tested:  "2.1.358",
 		Install: "npm install -g @anthropic-ai/claude-code",
 		ChildMarks: []string{
 			"CLAUDECODE", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE",

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -109,7 +108,7 @@ func (s *session) Hook(ctx context.Context, id string, payload []byte, env proc.
 	case hookSessionStart:
 		s.moveTo(h.SessionID, time.Now())
 		if s.memo.Address = env.Get(inboxVar); s.memo.Address == "" {
-			s.host.Fail(errors.New("Claude Code started without an inbox, so rig cannot reach it. Update it, and leave --bare out of `args:`."))
+			s.host.Fail(s.contract.Unreachable(s.contract.Version(ctx, s.launch.Env), "started without an inbox, so rig cannot reach it. Leave --bare out of `args:`."))
 			return "", nil
 		}
 		s.host.Remember(s.memo)
@@ -148,6 +147,13 @@ func (s *session) Hook(ctx context.Context, id string, payload []byte, env proc.
 func (s *session) prompted(h hookCall) string {
 	var id int64
 	_, _ = fmt.Sscanf(h.Prompt, markerFormat, &id) // a person's own prompt has none
+	if id == trialID {
+		select {
+		case s.tried <- struct{}{}:
+		default:
+		}
+		return blockTrial
+	}
 	if id != 0 && id == s.lastReceipt {
 		return blockRepeat
 	}

@@ -28,7 +28,7 @@ const (
 func (a Adapter) Session(launch adapters.Launch, host adapters.Host) adapters.Session {
 	return &session{
 		launch: launch, host: host, contract: a.Contract(), memo: launch.Memo,
-		pace: rate.NewLimiter(rate.Every(inboxPace), inboxBurst), inboxKnown: make(chan struct{}),
+		pace: rate.NewLimiter(rate.Every(inboxPace), inboxBurst), inboxKnown: make(chan struct{}), tried: make(chan struct{}, 1),
 	}
 }
 
@@ -38,6 +38,7 @@ type session struct {
 	contract   adapters.Contract
 	pace       *rate.Limiter
 	inboxKnown chan struct{}
+	tried      chan struct{} // the receipt of the trial message
 
 	mu         sync.Mutex
 	memo       adapters.Memo
@@ -52,6 +53,7 @@ type session struct {
 	handedIn               bool            // the turn has called a tool that finishes an assignment
 	background             time.Time       // until when the commands or agents that a turn has left running count as work
 	question               string
+	trying                 bool // whether its inbox takes rig's messages
 	dialogs                []*dialog
 	unused                 bool // no turn has begun since the conversation was taken up
 	lastReceipt            int64

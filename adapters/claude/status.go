@@ -88,7 +88,7 @@ func (s *session) watchStatus(ctx context.Context) {
 
 // report works out the seat's state from the hooks so far and the status file.
 func (s *session) report() {
-	if !s.started || !s.tools || !s.probed {
+	if !s.started || !s.tools || !s.probed || s.trying && s.status.Status != statusWaiting {
 		return
 	}
 	if s.silence != nil {

@@ -43,6 +43,7 @@ func (Adapter) Contract() adapters.Contract {
 			adapters.RunFailed:        "turn/completed",
 		},
 		Program:    "codex",
+		Tested:     "0.177.4",
 		Install:    "npm install -g @openai/codex",
 		ChildMarks: []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
 		Keys:       keys,

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -153,10 +154,18 @@ func (s *session) connect(ctx context.Context) error {
 func (s *session) open(ctx context.Context, mayStart bool) error {
 	var hello initializeParams
 	hello.ClientInfo.Name, hello.ClientInfo.Version = "rig", "1"
-	if err := s.rpc.call(ctx, "initialize", hello, nil); err != nil {
-		return err
+	var server struct {
+		Agent string `json:"userAgent"`
 	}
-	if err := s.rpc.send(frame{Method: "initialized"}); err != nil {
+	err := s.rpc.call(ctx, "initialize", hello, &server)
+	if err == nil {
+		err = s.rpc.send(frame{Method: "initialized"})
+	}
+	version, _, _ := strings.Cut(strings.TrimPrefix(server.Agent, "rig/"), " ")
+	if err != nil {
+		return cmp.Or(s.unreachable(version, err), err)
+	}
+	if err := s.tryChannel(ctx, version); err != nil {
 		return err
 	}
 	var account accountReply
@@ -175,7 +184,7 @@ func (s *session) open(ctx context.Context, mayStart bool) error {
 		}
 	}
 	if err != nil {
-		return err
+		return cmp.Or(s.unreachable(version, err), err)
 	}
 	var got struct {
 		Type string `json:"type"`

@@ -22,15 +22,7 @@ func (a *app) inboxCommand() *cobra.Command {
 				}
 				for _, item := range items {
 					head := strings.Fields(strings.Join([]string{item.ID, string(item.Kind), item.Task.String(), item.Seat}, " "))
-					a.say("%s\n%s", strings.Join(head, "  "), indent(item.Text))
-					switch {
-					case item.Kind == rig.NeedQuestion, item.Kind == rig.NeedBlocked:
-						a.say("  Reply with: rig answer %s TEXT", item.ID)
-					case item.Kind == rig.NeedPermission:
-						a.say("  Reply with: rig answer %s yes|always|no, or with why not. Or there: rig attach %s", item.ID, item.Seat)
-					case item.Kind == rig.NeedBudget && item.Task == 0:
-						a.say("  Reply with: rig answer %s yes", item.ID)
-					}
+					a.say("%s\n%s", strings.Join(head, "  "), indent(item.Text+"\n"+item.Advice()))
 				}
 			})(call(cmd.Context(), a, api.Inbox, api.None{}))
 		},

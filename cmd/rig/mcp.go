@@ -34,9 +34,6 @@ func (a *app) serveMCP(ctx context.Context, role rig.Role) error {
 	if err != nil {
 		return err
 	}
-	// A harness that dies may only close the pipe, so that has to end a call under way.
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
 	server := mcp.NewServer(&mcp.Implementation{Name: "rig", Version: version()}, nil)
 	for _, tool := range api.Tools() {
 		if role != "" && !tool.Allows(role) {
@@ -48,7 +45,7 @@ func (a *app) serveMCP(ctx context.Context, role rig.Role) error {
 		}
 		server.AddTool(&mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: schema}, toolHandler(client))
 	}
-	pipe := &mcpPipe{in: a.stdin, out: a.stdout, hangUp: hangUp, listed: func() {
+	pipe := &mcpPipe{listed: func() {
 		_, _ = api.ToolsListed.Call(ctx, client, api.None{}) // a seat that stays "starting" shows it
 	}}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
@@ -58,6 +55,22 @@ func (a *app) serveMCP(ctx context.Context, role rig.Role) error {
 			}
 			defer pipe.listing.CompareAndSwap(false, method == "tools/list")
 			return next(ctx, method, request)
+		}
+	})
+	return a.runMCP(ctx, server, pipe)
+}
+
+// runMCP serves on standard input and output. A client that dies may only close the pipe, so that has to end a call under way.
+func (a *app) runMCP(ctx context.Context, server *mcp.Server, pipe *mcpPipe) error {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	pipe.in, pipe.out, pipe.hangUp = a.stdin, a.stdout, hangUp
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(call context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			call, cancel := context.WithCancel(call)
+			defer cancel()
+			defer context.AfterFunc(ctx, cancel)()
+			return next(call, method, request)
 		}
 	})
 	if err := server.Run(ctx, &mcp.IOTransport{Reader: pipe, Writer: pipe}); ctx.Err() == nil {

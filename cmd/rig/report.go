@@ -18,7 +18,9 @@ func (a *app) reportCommand() *cobra.Command {
 		Example: "  rig report T1\n  rig report T1 --json",
 		Args:    takes(1, 1),
 		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
-			return report(a, func(t api.TaskInfo) { a.say("%s", strings.TrimSpace(t.Report())) })(call(ctx, a, api.Show, id))
+			return report(a, a.printReport)(call(ctx, a, api.Show, id))
 		}),
 	})
 }
+
+func (a *app) printReport(t api.TaskInfo) { a.say("%s", strings.TrimSpace(t.Report())) }

@@ -16,8 +16,7 @@ import (
 )
 
 func (a *app) sendCommand() *cobra.Command {
-	var task api.AddParams
-	var file string
+	var task taskInput
 	cmd := &cobra.Command{
 		Use:   "send [SEAT] TEXT",
 		Short: "Queue a task, or message a seat",
@@ -33,10 +32,13 @@ neither, the lead decides, if the rig has one.`,
   rig send --uncommitted "review: before I commit this"
   rig send owner "Use the time package, not a regular expression"`,
 		Args: takes(0, 2),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			read := a.text
-			if file != "" {
-				read, args = a.textFile, append(args, file)
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 || len(args) == 1 && task.file == "" {
+				params, err := task.read(a, cmd, args)
+				if err == nil {
+					_, err = a.queue(cmd.Context(), params, func(added api.Added) { a.say("%s", added.ID) })
+				}
+				return err
 			}
 			forTasks := ""
 			cmd.Flags().Visit(func(flag *pflag.Flag) {
@@ -44,32 +46,29 @@ neither, the lead decides, if the rig has one.`,
 					forTasks = flag.Name
 				}
 			})
-			switch {
-			case len(args) == 0 && task.Step != "":
-				return a.queue(cmd.Context(), task)
-			case len(args) == 0:
-				return rig.Invalidf(`The task is missing. Use: rig send "what you want done"`)
-			case len(args) > 2:
-				return rig.Invalidf("Give the text as an argument or with --file, not both.")
-			case len(args) == 2 && forTasks != "":
+			if forTasks != "" {
 				return rig.Invalidf("Options such as --%s are for tasks, not for a message to a seat.", forTasks)
-			case task.Level == 0 && cmd.Flags().Changed("level"):
-				return rig.Invalidf("There is no level 0. Use 1, 2 or 3.")
-			case len(args) == 2:
-				text, err := read("message", args[1])
-				if err != nil {
-					return err
-				}
-				return a.tell(cmd.Context(), args[0], text)
 			}
-			if task.Text, err = read("task", args[0]); err != nil {
+			text, err := task.text(a, "message", args[1:])
+			if err != nil {
 				return err
 			}
-			return a.queue(cmd.Context(), task)
+			return a.tell(cmd.Context(), args[0], text)
 		},
 	}
-	cmd.Flags().StringVarP(&file, "file", "f", "", "read the text from a `FILE`")
+	task.flags(cmd)
+	return a.withJSON(cmd)
+}
+
+// taskInput is a task as the command line gives it.
+type taskInput struct {
+	api.AddParams
+	file string
+}
+
+func (task *taskInput) flags(cmd *cobra.Command) {
 	flags := cmd.Flags()
+	flags.StringVarP(&task.file, "file", "f", "", "read the text from a `FILE`")
 	flags.StringVar(&task.Template, "template", "", "the `KIND` of task: code, bugfix, refactor, test, optimize, architect, research, review, audit, or the project's own")
 	flags.StringVar(&task.Step, "step", "", "queue the STEP `ID` of the project's documents; TEXT is then optional")
 	flags.IntVar(&task.Level, "level", 0, "1: no plan and one review; 2: a plan and two; 3: you confirm the plan, and all reviewers rule")
@@ -81,16 +80,39 @@ neither, the lead decides, if the rig has one.`,
 	flags.StringVar(&task.Research, "inject-plan", "", "build on the research in `DIR`")
 	flags.StringVar(&task.Range, "range", "", "review or audit the commits `A..B`")
 	flags.BoolVar(&task.Uncommitted, "uncommitted", false, "review or audit your uncommitted changes")
-	return a.withJSON(cmd)
 }
 
-func (a *app) queue(ctx context.Context, task api.AddParams) error {
+// text is the one argument, or the file.
+func (task *taskInput) text(a *app, what string, args []string) (string, error) {
+	switch {
+	case len(args) > 0 && task.file != "":
+		return "", rig.Invalidf("Give the text as an argument or with --file, not both.")
+	case len(args) > 0:
+		return a.text(what, args[0])
+	}
+	return a.textFile(what, task.file)
+}
+
+func (task *taskInput) read(a *app, cmd *cobra.Command, args []string) (params api.AddParams, err error) {
+	switch params = task.AddParams; {
+	case task.Level == 0 && cmd.Flags().Changed("level"):
+		err = rig.Invalidf("There is no level 0. Use 1, 2 or 3.")
+	case len(args) > 0 || task.file != "":
+		params.Text, err = task.text(a, "task", args)
+	case task.Step == "":
+		err = rig.Invalidf(`The task is missing. Use: %s "what you want done"`, cmd.CommandPath())
+	}
+	return params, err
+}
+
+// queue sends a task, and has show tell of it before any warning.
+func (a *app) queue(ctx context.Context, task api.AddParams, show func(api.Added)) (rig.TaskID, error) {
 	location, home, err := a.locateRig()
 	if task.Key = uuid.NewString(); err == nil && task.Research != "" {
 		task.Research, err = filepath.Abs(task.Research)
 	}
 	if err != nil {
-		return err
+		return 0, err
 	}
 	dirty := make(chan bool, 1)
 	go func() {
@@ -98,8 +120,8 @@ func (a *app) queue(ctx context.Context, task api.AddParams) error {
 		dirty <- edits
 	}()
 	added, err := api.Add.Call(ctx, a.client(home), task)
-	if err = report(a, func(added api.Added) { a.say("%s", added.ID) })(added, err); err != nil {
-		return err
+	if err = report(a, show)(added, err); err != nil {
+		return 0, err
 	}
 	if !added.Up {
 		a.warn("The rig is down, so %s waits for `rig up`.", added.ID)
@@ -107,7 +129,7 @@ func (a *app) queue(ctx context.Context, task api.AddParams) error {
 	if <-dirty && !added.Reads {
 		a.warn("You have uncommitted edits, which the team will not see: it works from your last commit.")
 	}
-	return nil
+	return added.ID, nil
 }
 
 func (a *app) tell(ctx context.Context, address, text string) error {

@@ -223,10 +223,6 @@ func rigFile(given, checkout, last string) (string, []byte, error) {
 	return "", nil, nil
 }
 
-func runsCodex(seat rig.Seat) bool {
-	return seat.Harness == rig.HarnessCodex || seat.Fallback != nil && seat.Fallback.Harness == rig.HarnessCodex
-}
-
 // describe says what the rig will do, so that no default comes as a surprise.
 func describe(s rig.Spec, file string) []string {
 	var seats []string
@@ -247,7 +243,7 @@ func describe(s rig.Spec, file string) []string {
 		return append(notes, "It has no owner, so it takes messages but no tasks.")
 	}
 	for _, budget := range []rig.Spending{s.Budget.Task, s.Budget.Day} {
-		if budget.Cost > 0 && budget.Tokens == 0 && slices.ContainsFunc(s.Seats, runsCodex) {
+		if budget.Cost > 0 && budget.Tokens == 0 && slices.ContainsFunc(s.Seats, func(seat rig.Seat) bool { return seat.Runs(rig.HarnessCodex) }) {
 			notes = append(notes, fmt.Sprintf("Codex reports no cost, so the budget of %s does not count it. Add tokens, as in [2M, %[1]s].", budget))
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 func (a *app) waitCommand() *cobra.Command {
 	var timeout time.Duration
+	var unattended bool
 	cmd := &cobra.Command{
 		Use:   "wait ID",
 		Short: "Wait until a task is ready or needs you",
@@ -23,23 +24,38 @@ It exits 0 then, 3 if the task needs you, is held or is cancelled, and 124 on ti
 		Example: "  rig wait T1 --timeout 30m && rig land T1",
 		Args:    takes(1, 1),
 		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
-			if timeout > 0 {
-				var cancel context.CancelFunc
-				ctx, cancel = context.WithTimeout(ctx, timeout)
-				defer cancel()
+			method := api.Wait
+			if unattended {
+				method = api.Outcome
 			}
-			waited, err := call(ctx, a, api.Wait, id)
-			if err != nil && ctx.Err() != nil {
-				return &exitError{exitTimeout, fmt.Sprintf("%s is still under way after %s. See `rig show %[1]s` and `rig inbox`.", id, timeout)}
-			}
-			if err = report(a, a.sayOutcome)(waited.TaskInfo, err); err == nil && waited.Stuck {
-				return &exitError{code: exitStuck}
-			}
-			return err
+			waited, err := a.await(ctx, method, id, timeout)
+			return a.conclude(waited, err, a.sayOutcome)
 		}),
 	}
 	cmd.Flags().DurationVar(&timeout, "timeout", 0, "give up after this long, such as 90s or 30m")
+	cmd.Flags().BoolVar(&unattended, "unattended", false, "also exit 3 when a seat that the task needs is waiting for you")
 	return a.withJSON(cmd)
+}
+
+func (a *app) await(ctx context.Context, method api.Method[rig.TaskID, api.Waited], id rig.TaskID, timeout time.Duration) (api.Waited, error) {
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	waited, err := call(ctx, a, method, id)
+	if err != nil && ctx.Err() != nil {
+		err = &exitError{exitTimeout, fmt.Sprintf("%s is still under way after %s. Go on waiting with `rig wait %[1]s`; see `rig show %[1]s` and `rig inbox`.", id, timeout)}
+	}
+	return waited, err
+}
+
+// conclude prints how a wait has ended, and gives the exit code for it.
+func (a *app) conclude(waited api.Waited, err error, show func(api.TaskInfo)) error {
+	if err = report(a, show)(waited.TaskInfo, err); err == nil && waited.Stuck {
+		return &exitError{code: exitStuck}
+	}
+	return err
 }
 
 func (a *app) sayOutcome(t api.TaskInfo) {

@@ -23,9 +23,11 @@ var (
 	Inbox      = Method[None, []rig.Item]{"inbox", Look, true}
 	Log        = Method[LogParams, []rig.Entry]{"log", Look, true}
 	Wait       = Method[rig.TaskID, Waited]{"wait", Look, true}
-	Stats      = Method[None, []rig.Pairing]{"stats", Look, true}
-	Capture    = Method[CaptureParams, Captured]{"capture", Look, true}
-	Locate     = Method[string, Session]{"locate", Look, true} // a seat's session
+	// Outcome is Wait, which also ends when a seat that the task needs is waiting for the user.
+	Outcome = Method[rig.TaskID, Waited]{"outcome", Look, true}
+	Stats   = Method[None, []rig.Pairing]{"stats", Look, true}
+	Capture = Method[CaptureParams, Captured]{"capture", Look, true}
+	Locate  = Method[string, Session]{"locate", Look, true} // a seat's session
 	// Watch is the event stream: the whole state first, then what changes.
 	Watch = Method[None, Update]{"watch", Look, true}
 	// Output streams a seat's screen.

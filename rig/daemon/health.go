@@ -1,7 +1,9 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -27,6 +29,15 @@ func openStore(home api.Home) (*store.Store, error) {
 		return store.Reopen(home.Database())
 	}
 	return store.Open(home.Database())
+}
+
+// Examine says what is wrong with a rig's database, if anything is.
+func Examine(home api.Home) error {
+	db, err := openStore(home)
+	if err != nil {
+		return err
+	}
+	return errors.Join(cmp.Or(db.Check(), db.Trouble()), db.Close())
 }
 
 // troubles is the inbox item that says why nothing can be stored, if that is so. It takes no lock.

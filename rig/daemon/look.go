@@ -192,23 +192,6 @@ func (d *Daemon) interdiff(ctx context.Context, _ api.Caller, id rig.TaskID) (ap
 	return api.Patch{Candidate: task.Candidate, Since: last[0].Candidate, Diff: diff.Bytes()}, err
 }
 
-func (d *Daemon) wait(ctx context.Context, _ api.Caller, id rig.TaskID) (waited api.Waited, err error) {
-	var task rig.Task
-	err = d.await(ctx, func() (done bool, err error) {
-		task, err = d.task(id)
-		arrived := task.State == rig.Landed || task.State == rig.Done || task.State == rig.Ready && d.config.Spec.Land == rig.LandAsk
-		waited.Stuck = !arrived && task.Reason() != ""
-		if done = arrived || waited.Stuck; !done && !d.config.Up {
-			err = cmp.Or(err, errDown)
-		}
-		return done, err
-	})
-	if err == nil {
-		waited.TaskInfo, err = d.taskInfo(task)
-	}
-	return waited, err
-}
-
 // pane is where a seat can be seen.
 func (d *Daemon) pane(name string) (tmux.Pane, error) {
 	m, err := d.member(name)

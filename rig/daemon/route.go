@@ -25,6 +25,7 @@ func (d *Daemon) route() {
 	api.Handle(s, api.Inbox, d.inbox)
 	api.HandleStream(s, api.Log, d.log)
 	api.Handle(s, api.Wait, d.wait)
+	api.Handle(s, api.Outcome, d.outcome)
 	api.Handle(s, api.Stats, d.stats)
 	api.Handle(s, api.Board, d.board)
 	api.Handle(s, api.Capture, d.capture)

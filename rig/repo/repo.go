@@ -67,6 +67,14 @@ func (r *Repo) Preflight(ctx context.Context) error {
 	return err
 }
 
+// Identity fails if git does not know whom to name as the author of a commit.
+func (r *Repo) Identity(ctx context.Context) error {
+	if porcelain(r.env, r.loc.Top).run(ctx, "var", "GIT_COMMITTER_IDENT") != nil {
+		return errors.New("git has no name and address for you, so no task could be committed")
+	}
+	return nil
+}
+
 // CurrentBranch returns the branch that the user has checked out.
 func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
 	ref, err := r.git.line(ctx, "symbolic-ref", "-q", "HEAD")

@@ -1,0 +1,36 @@
+package claude
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"rig/adapters"
+	"rig/proc"
+)
+
+// Examine implements adapters.Examiner.
+func (a Adapter) Examine(ctx context.Context, env proc.Env, repo string) []adapters.Finding {
+	s := session{launch: adapters.Launch{Env: env, Dir: "/", Probe: true}}
+	billed := s.billed(ctx)
+	account := adapters.Finding{Name: "login", Status: adapters.Fail, Detail: "not logged in", Fix: "claude auth login"}
+	if l := s.askLogin(ctx, billed); l.LoggedIn && l.Method != "" {
+		account = adapters.Finding{Name: "login", Status: adapters.OK, Detail: "billing: " + l.account(billed).String()}
+	}
+	if repo == "" {
+		return []adapters.Finding{account}
+	}
+	var state struct {
+		Projects map[string]struct {
+			Trusted bool `json:"hasTrustDialogAccepted"`
+		} `json:"projects"`
+	}
+	data, _ := os.ReadFile(filepath.Join(env.Folder("CLAUDE_CONFIG_DIR"), ".claude.json")) // without it, nothing is trusted
+	_ = json.Unmarshal(data, &state)
+	trust := adapters.Finding{Name: "trust", Status: adapters.OK, Detail: "it trusts this repository"}
+	if !state.Projects[repo].Trusted {
+		trust.Status, trust.Detail, trust.Fix = adapters.Warn, "its seats will wait until you say that you trust this repository", "cd "+proc.Quote(repo)+" && claude"
+	}
+	return []adapters.Finding{account, trust}
+}
