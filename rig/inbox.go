@@ -48,9 +48,9 @@ func (n Need) Answerable() bool {
 	return !slices.Contains([]Need{NeedLanding, NeedHandoff, NeedManual, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled, NeedStorage}, n)
 }
 
-// OfSeat reports whether the need is one that stops a seat before it has a task.
-func (n Need) OfSeat() bool {
-	return n == NeedInput || n == NeedLogin || n == NeedLimit || n == NeedRestart
+// StopsSeat reports whether the need keeps a seat from all work until the user meets it.
+func (n Need) StopsSeat() bool {
+	return slices.Contains([]Need{NeedPermission, NeedInput, NeedStalled, NeedLogin, NeedRestart, NeedResume}, n)
 }
 
 // Hold is a task's entry in the inbox.

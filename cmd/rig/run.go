@@ -82,7 +82,7 @@ func (a *app) runTask(ctx context.Context, params api.AddParams, timeout time.Du
 				other, _ := call(following, a, api.Show, e.Task)
 				parts[e.Task] = other.Parent == id
 			}
-			if parts[e.Task] || e.Task == 0 && rig.Need(e.Kind).OfSeat() && e.Time.After(startOfCommand) {
+			if parts[e.Task] || e.Task == 0 && (rig.Need(e.Kind).StopsSeat() || e.Kind == string(rig.NeedLimit)) && e.Time.After(startOfCommand) {
 				a.warn("%s  %-4s %-12s %s", e.Time.Local().Format(time.TimeOnly), e.Task, e.Kind, strings.TrimSpace(e.Seat+"  "+rig.Ends(e.Text, shownLog)))
 			}
 			return nil

@@ -44,7 +44,7 @@ each change and asks first. It overwrites no file of yours, and --undo takes bac
 				changes, apply = ledger.Plan(append(setup.Skills(a.env), completions...)), ledger.Write
 				done = "Done; new shells and agent sessions have it. `rig setup --undo` takes it back, by the list in " + ledger.Path() + "."
 			}
-			if err := report(a, a.showChanges)(changes, nil); err != nil || dryRun {
+			if err := report(a, a.showSetup)(changes, nil); err != nil || dryRun {
 				return err
 			}
 			switch acts := slices.ContainsFunc(changes, setup.Change.Acts); {
@@ -70,7 +70,7 @@ each change and asks first. It overwrites no file of yours, and --undo takes bac
 	return a.withJSON(cmd)
 }
 
-func (a *app) showChanges(changes []setup.Change) {
+func (a *app) showSetup(changes []setup.Change) {
 	for _, c := range changes {
 		a.say("%-7s  %s\n         %s", c.Action, c.Path, c.About)
 	}

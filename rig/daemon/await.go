@@ -37,11 +37,9 @@ func (d *Daemon) stops(item rig.Item, t rig.Task, items []rig.Item) bool {
 	// It waits for a seat, and all those of that role wait for the user.
 	own, _ := d.spec.Seat(item.Seat)
 	able := func(seat rig.Seat) bool {
-		m, ok := d.team[seat.Name]
-		return ok && seat.Role == own.Role && (m.Status().State == rig.SeatIdle ||
-			!slices.ContainsFunc(items, func(other rig.Item) bool { return other.Seat == seat.Name && other.Kind != rig.NeedLimit }))
+		return seat.Role == own.Role && !slices.ContainsFunc(items, func(other rig.Item) bool { return other.Seat == seat.Name && other.Kind.StopsSeat() })
 	}
-	return slices.ContainsFunc(t.Open, func(a rig.Assignment) bool { return a.Seat == "" && a.Taker().Role == own.Role }) && !slices.ContainsFunc(d.spec.Seats, able)
+	return item.Kind.StopsSeat() && slices.ContainsFunc(t.Open, func(a rig.Assignment) bool { return a.Seat == "" && a.Taker().Role == own.Role }) && !slices.ContainsFunc(d.spec.Seats, able)
 }
 
 // waitUntil waits for a task to arrive, or for a reason why it cannot.

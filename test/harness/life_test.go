@@ -27,7 +27,7 @@ func TestUntrustedFolderWaitsForTheUser(t *testing.T) {
 	}
 	pane := s.Pane("solo")
 	contains(t, "the screen", s.Screen(pane), "❯ No")
-	s.press(pane, "Down", "Yes to be chosen", func() bool { return strings.Contains(s.Screen(pane), "❯ Yes") })
+	s.press(pane, "NPage", "Yes to be chosen", func() bool { return strings.Contains(s.Screen(pane), "❯ Yes") })
 	s.Tmux("send-keys", "-t", pane, "Enter")
 	s.heard("sent-before-trust", 0)
 	s.Await("an empty inbox", func() bool { return len(s.Inbox()) == 0 })

@@ -1,0 +1,127 @@
+package story
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"rig/adapters"
+	"rig/rig"
+	"rig/rig/api"
+	"rig/test/user"
+)
+
+func TestRunStartsTheRigPrintsTheReportAndExitsByTheOutcome(t *testing.T) {
+	u := begin(t)
+	owner := `case $message in *Ask*) rig seat call ask '{"question": "Which?"}' ;; *Hang*) exec cat ;; *) ` + user.Writer + ` ;; esac`
+	u.InitRepo(map[string]string{"rig.yaml": u.Pair(owner, user.Approver, "")})
+	u.Refused(2, "The task is missing", "run")
+	result := u.Try("run", "Write a file")
+	equal(t, "exit", result.Exit, 0)
+	equal(t, "the output", result.Stdout, u.Rig("report", "T1")+"\n")
+	has(t, result.Stderr, "Team of repo", "assigned", "rig land T1")
+	equal(t, "the JSON", user.JSON[api.TaskInfo](u, "run", "Write another").State, rig.Ready)
+	u.Refused(3, "Which?", "run", "Ask me")
+
+	run := u.Command("rig", "run", "Hang")
+	var said bytes.Buffer
+	run.Stderr = &said
+	must(t, run.Start())
+	u.Await("the task to start", func() bool { return strings.Contains(homeFile(u, "owner.mail"), "Hang") })
+	must(t, run.Process.Signal(os.Interrupt))
+	_ = run.Wait()
+	equal(t, "exit", run.ProcessState.ExitCode(), 130)
+	has(t, said.String(), "T4 goes on")
+	equal(t, "the state", u.Task("T4").State, rig.Implementing)
+	u.Refused(124, "rig wait T5", "run", "--timeout", "50ms", "Behind it")
+
+	// Nobody would see that the only owner is gone.
+	u.Tmux("kill-session", "-t", u.Pane("owner"))
+	u.Refused(3, "tmux session of owner is gone", "run", "With no owner")
+}
+
+func TestTheUsersSideWorksOverMCPAndCannotLand(t *testing.T) {
+	u := begin(t)
+	u.Up(u.Pair(user.Writer, user.Approver, ""))
+	server := u.Command("rig", "mcp")
+	server.Dir = u.Home
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
+	must(t, err)
+	defer session.Close()
+	var names []string
+	for tool, err := range session.Tools(t.Context(), nil) {
+		must(t, err)
+		names = append(names, tool.Name)
+	}
+	equal(t, "the tools", strings.Join(names, " "), "list report send show wait")
+	use := func(tool, arguments string, fails bool) string {
+		t.Helper()
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
+		must(t, err)
+		text := result.Content[0].(*mcp.TextContent).Text
+		equal(t, tool+" failing with "+text, result.IsError, fails)
+		return text
+	}
+	has(t, use("list", `{}`, true), "git repository")
+	dir := `{"dir": "` + u.Repo + `"`
+	equal(t, "the id", use("send", dir+`, "text": "bugfix: Mend it"}`, false), "T1")
+	has(t, use("wait", dir+`, "id": "T1"}`, false), "Outcome: ready", "Template: bugfix")
+	has(t, use("report", dir+`, "id": "T1"}`, false), "**approve**")
+	has(t, use("show", dir+`, "id": "T1"}`, false)+use("list", dir+`}`, false), `"reviews":[{`, `[{"id":"T1"`)
+	has(t, use("show", dir+`, "id": "T9"}`, true), "no task T9")
+}
+
+func TestSetupListsAsksAndUndoesExactlyItsOwn(t *testing.T) {
+	u := begin(t)
+	u.Env = u.Env.With("SHELL", "/usr/bin/fish")
+	u.Write(filepath.Join(u.Home, ".claude", "skills", "mine", "SKILL.md"), "mine")
+	tree := func() string { return u.Run("find", u.Home).Stdout }
+	before, codex := tree(), filepath.Join(u.Home, ".agents", "skills", "rig", "SKILL.md")
+	has(t, u.Rig("setup", "--dry-run"), "create   "+codex, ".claude/skills/rig/SKILL.md", "fish/completions/rig.fish")
+	u.Refused(2, "--yes", "setup")
+	equal(t, "the home", tree(), before)
+
+	u.Rig("setup", "--yes")
+	has(t, u.Read(codex), "name: rig", "rig run")
+	has(t, u.Rig("setup"), "nothing to change")
+	u.Rig("setup", "--undo", "--yes")
+	equal(t, "the home", tree(), before)
+
+	u.Rig("setup", "--yes")
+	u.Write(codex, "edited")
+	has(t, u.Rig("setup", "--yes"), "keep     "+codex)
+	has(t, u.Rig("setup", "--undo", "--yes"), "keep     "+codex)
+	equal(t, "the edited skill", u.Read(codex), "edited")
+	lacks(t, tree(), "fish", ".claude/skills/rig", "setup.json")
+}
+
+func TestDoctorNamesEachFailureWithItsFix(t *testing.T) {
+	u := begin(t)
+	u.Up(u.Pair(user.Writer, user.Approver, ""))
+	has(t, u.Rig("doctor"), "ok    tmux", "ok    git", "ok    state", "warn  claude", "npm install -g @openai/codex")
+
+	u.Rig("down")
+	database := filepath.Join(u.Seat("owner").Dir, "..", "..", "rig.db")
+	u.Write(database, strings.Repeat("garbage ", 1000))
+	u.Write("rig.yaml", "seats:\n\towner: {}\n")
+	u.Write(filepath.Join(u.Root, "other", "rig"), "#!/bin/sh\n")
+	u.Env = u.Env.With("PATH", filepath.Join(u.Root, "other")+":"+u.Env.Get("PATH"))
+	must(t, os.Remove(filepath.Join(u.Bin, "tmux")))
+	u.Write(filepath.Join(u.Root, "other", "tmux"), "#!/bin/sh\nexit 1\n")
+	result := u.Run(filepath.Join(u.Bin, "rig"), "doctor", "--json")
+	equal(t, "exit", result.Exit, 1)
+	var findings []adapters.Finding
+	must(t, json.Unmarshal([]byte(result.Stdout), &findings))
+	var failures []string
+	for _, f := range findings {
+		if equal(t, "a fix for "+f.Name, f.Fix != "", f.Status != adapters.OK); f.Status == adapters.Fail && f.Name != "claude" && f.Name != "codex" {
+			failures = append(failures, f.Name)
+		}
+	}
+	equal(t, "the failures", strings.Join(failures, " "), "rig tmux rig.yaml state")
+}
