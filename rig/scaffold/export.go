@@ -75,7 +75,7 @@ func (p *Plan) Export(tiers spec.Tiers, names []string) error {
 			return rig.Invalidf("There is no role %q. The roles are: %s.", name, strings.Join(known, ", "))
 		}
 	}
-	var tables string
+	var tables strings.Builder
 	for _, role := range roles {
 		if len(names) > 0 && !slices.Contains(names, role.Name) {
 			continue
@@ -96,11 +96,11 @@ func (p *Plan) Export(tiers spec.Tiers, names []string) error {
 				return err
 			}
 			if harness == rig.HarnessCodex && !have.Registered {
-				tables += registration(source, file)
+				tables.WriteString(registration(source, file))
 			}
 		}
 	}
-	return p.register(tables)
+	return p.register(tables.String())
 }
 
 // register adds tables to the end of Codex's configuration.
