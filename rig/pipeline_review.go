@@ -10,6 +10,9 @@ import (
 // panel is who has to rule on the candidate.
 func (t Task) panel(spec Spec) (panel []Slot) {
 	seats := slices.DeleteFunc(slices.Clone(spec.Seats), func(seat Seat) bool { return slices.Contains(t.Authors, seat.Name) })
+	// Specialists come last, and one that writes reads only its own tasks.
+	seats = slices.Concat(slices.DeleteFunc(slices.Clone(seats), func(seat Seat) bool { return seat.Specialist }),
+		slices.DeleteFunc(seats, func(seat Seat) bool { return !seat.Specialist || seat.Role == RoleOwner }))
 	add := func(role Role, slot func(Seat) Slot) {
 		for _, seat := range seats {
 			if seat.Role == role && (t.Rules.Report || !slices.Contains(panel, slot(seat))) {
@@ -17,7 +20,12 @@ func (t Task) panel(spec Spec) (panel []Slot) {
 			}
 		}
 	}
-	anyOfRole := func(seat Seat) Slot { return Slot{Role: seat.Role} }
+	anyOfRole := func(seat Seat) Slot {
+		if seat.Specialist {
+			return Slot{seat.Role, seat.Group}
+		}
+		return Slot{Role: seat.Role}
+	}
 	most := len(seats)
 	switch level := t.ReviewLevel(); {
 	case t.Rules.Report:
@@ -38,6 +46,7 @@ func (t Task) panel(spec Spec) (panel []Slot) {
 		}
 	case level == DefaultLevel:
 		add(RolePlanner, anyOfRole)
+		add(RoleChecker, anyOfRole)
 	}
 	if len(panel) == 0 || !t.Rules.Report && !slices.ContainsFunc(panel, func(slot Slot) bool { return slot.Role == RoleChecker }) {
 		panel, most = append(panel, Slot{Role: RoleChecker}), len(panel)+1

@@ -192,7 +192,10 @@ type Slot struct {
 }
 
 func (s Slot) admits(seat Seat) bool {
-	return seat.Role == s.Role && (s.Group == "" || s.Group == seat.Group || s.Group == seat.Name)
+	if s.Group == "" {
+		return seat.Role == s.Role && !seat.Specialist
+	}
+	return seat.Role == s.Role && (s.Group == seat.Group || s.Group == seat.Name || s.Role == RoleOwner && s.Group == seat.Preset)
 }
 
 // Taker is who may take the assignment. Only a review's slot has to name its role.

@@ -74,7 +74,7 @@ func (task *taskInput) flags(cmd *cobra.Command) {
 	flags.IntVar(&task.Level, "level", 0, "1: no plan and one review; 2: a plan and two; 3: you confirm the plan, and all reviewers rule")
 	flags.StringSliceVar(&task.After, "after", nil, "build on the task `ID`, and land after it")
 	flags.IntVar(&task.Priority, "priority", 0, "go before tasks with a lower `N`")
-	flags.StringVar(&task.Role, "role", "", "have the owner seat `NAME`, or one under that key of rig.yaml, write it")
+	flags.StringVar(&task.Role, "role", "", "have the owner seat `NAME`, or one with that key or role in rig.yaml, write it")
 	flags.BoolVar(&task.NoDebate, "no-debate", false, "take the plan without a checker's attack")
 	flags.BoolVar(&task.NoAudit, "no-audit", false, "drop the second review")
 	flags.StringVar(&task.Research, "inject-plan", "", "build on the research in `DIR`")

@@ -148,7 +148,10 @@ func (j job) resolve(args api.PartArgs) (part rig.Part, err error) {
 		return part, rig.Invalidf("There is no level %d. Use 1, 2 or 3.", part.Level)
 	}
 	owners := ownerGroups(j.spec)
-	if seat, _ := j.spec.Seat(part.Role); part.Role != "" && seat.Role != rig.RoleOwner && !slices.Contains(owners, part.Role) {
+	named := func(s rig.Seat) bool {
+		return s.Role == rig.RoleOwner && (s.Name == part.Role || s.Preset == part.Role)
+	}
+	if part.Role != "" && !slices.ContainsFunc(j.spec.Seats, named) && !slices.Contains(owners, part.Role) {
 		return part, rig.Invalidf("No owner seat goes by %q. The owners are: %s.", args.Role, strings.Join(owners, ", "))
 	}
 	return part, nil
