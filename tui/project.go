@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/google/uuid"
 
 	"rig/rig"
@@ -127,7 +128,7 @@ func (p *projectPane) draw(m *model, width, height int) (string, []string) {
 	if p.board.Faults > 0 {
 		counts += " · " + bad(rig.Count(p.board.Faults, "fault")+": see `rig state`")
 	}
-	if at := fmt.Sprintf("  %s at %s ", m.rig.Branch, rig.Short(p.board.Commit)); width >= wideList {
+	if at := fmt.Sprintf("  %s at %s ", m.rig.Branch, rig.Short(p.board.Commit)); ansi.StringWidth(counts+at) <= width {
 		counts = spread(counts, faint(safe(at)), width)
 	}
 	rows := []string{counts}
@@ -163,9 +164,9 @@ func stepRow(step rig.StepStanding, task *rig.Summary, idWidth, width int) strin
 	}
 	row := fit(step.ID, idWidth+1)
 	if width < wideList {
-		return row + style(fit(standing, len("= completed "))) + safe(step.Title)
+		return row + style(fit(standing, len("= completed"))) + " " + safe(step.Title)
 	}
-	row += style(fit(standing, len("> T100 implementing ")))
+	row += style(fit(standing, len("> T100 implementing"))) + " "
 	return row + fit(safe(step.Title), (width-idWidth-20)/2) + " " + faint(safe(note))
 }
 

@@ -31,6 +31,8 @@ type heading struct {
 }
 
 func headings(text string) []heading {
+	// Some keyboards type a no-break space after a #, and nobody can see it.
+	text = strings.ReplaceAll(text, "#\u00A0", "# ")
 	var found []heading
 	line, counted := 0, 0
 	for node := range blockParser().ParseStringSource(text).Children() {

@@ -18,7 +18,7 @@ func TestEachRoleGetsItsOwnSections(t *testing.T) {
 		adr = "ADR-001 Decision|Consequences|Security implications|Data / migration implications|Compatibility / operational implications"
 		prn = "PRN-001 Rule|Applies to|Exceptions / approved deviation"
 	)
-	p := newShop().with(stepOne, "depends_on: []", "depends_on: [step-2]").open()
+	p := newShop().with(stepOne, "depends_on: []", "depends_on: [step-2]").with(oqOne, "## Resolution", "##\u00A0RESOLUTION").open()
 	for role, want := range map[Role][]string{
 		Planner: {"STEP-001 Goal|Context|" + all, "REQ-001 Requirement|Rationale|Acceptance", adr,
 			"STEP-002 Goal|Acceptance criteria", "OQ-001 Context|Decision needed|Resolution", prn, " Деньги / Money"},

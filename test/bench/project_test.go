@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -64,6 +65,15 @@ plan:
 	return files
 }
 
+// childrenCPU is the processor time of all the commands that have ended, git's included.
+func childrenCPU(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 func BenchmarkProject(b *testing.B) {
 	u := user.New(b)
 	u.InitRepo(documents())
@@ -76,7 +86,9 @@ func BenchmarkProject(b *testing.B) {
 		"rig state", "rig state --json", "rig state --rev main",
 	} {
 		b.Run(line, func(b *testing.B) {
+			before := childrenCPU(b)
 			measure(b, func() time.Duration { return command(b, u, strings.Fields(line)...) })
+			b.ReportMetric((childrenCPU(b)-before).Seconds()*1000/float64(b.N), "cpu-ms")
 		})
 	}
 }
