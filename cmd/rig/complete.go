@@ -49,7 +49,6 @@ func meaning(cmd *cobra.Command, word string) (string, bool) {
 		"--rev":        "BRANCH",
 		"--role":       "OWNER",
 		"--step":       "STEP",
-		"export ROLE":  "lead|planner|owner|checker|none",
 		"verify RANGE": "BRANCH",
 		"send --range": "BRANCH",
 		"up NAME":      "RIG",

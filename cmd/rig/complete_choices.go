@@ -19,6 +19,7 @@ import (
 	"rig/rig/daemon"
 	"rig/rig/project"
 	"rig/rig/repo"
+	"rig/rig/spec"
 )
 
 // choice is a word that a shell may insert, and what it shows beside it.
@@ -80,6 +81,10 @@ func (a *app) choices(ctx context.Context, cmd *cobra.Command, kind, typed strin
 			if _, rules, err := brief.Template(checkout, name); err == nil {
 				add(name, rules.About)
 			}
+		}
+	case kind == "ROLE":
+		for _, role := range spec.ReadProject(os.DirFS(location.Top), nil).Roles() {
+			add(role.Name, "")
 		}
 	case kind == "STEP":
 		if docs, err := project.Open(os.DirFS(location.Top)); err == nil {

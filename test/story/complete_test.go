@@ -54,7 +54,7 @@ func TestCompletionOffersOnlyWhatACommandCanTake(t *testing.T) {
 		"answer ": item.ID, "attach ": "owner checker", "up --fresh c": "checker", "send owner ": "", "send owner@": "owner@shop",
 		"send --template b": "bugfix bump", "send --level ": "1 2 3", "send --after ": "T3 T2 T1", "send --role ": "owner",
 		"send --step ": "STEP-001", "context --role ": "planner owner reviewer", "context --rev ": "main",
-		"adapters --harness c": "claude codex", "seat call su": "submit",
+		"adapters --harness c": "claude codex", "seat call su": "submit", "roles export pl": "planner", "handoff check ": "main",
 	}
 	completes(t, u, anyTime)
 	texts := offered(t, u, "show ") + offered(t, u, "answer ")
