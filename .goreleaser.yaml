@@ -10,7 +10,7 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=auto] # the version, even where GOFLAGS turns it off
     ldflags: [-s -w]
 
 archives:
