@@ -147,13 +147,16 @@ func TestAHandoffBringsItsPlanAndUnpushedCommitsButNoApproval(t *testing.T) {
 	}
 	desktop.Git("branch", "rig")
 	desktop.blocked("HANDOFF_COLLISION", "write", "T1")
-	desktop.Write(filepath.Join(desktop.Home, "sign"), "#!/bin/sh\n[ -f \"$0.key\" ] || exit 1\ncat >/dev/null\nprintf '\\n[GNUPG:] SIG_CREATED x\\n' >&2\necho 'a signature'\n")
+	desktop.Write(filepath.Join(desktop.Home, "sign"), "#!/bin/sh\n[ -f \"$0.key\" ] || exit 1\n. \"$0.key\"\ncat >/dev/null\nprintf '\\n[GNUPG:] SIG_CREATED x\\n' >&2\necho 'a signature'\n")
 	desktop.Git("config", "gpg.program", filepath.Join(desktop.Home, "sign"))
 	desktop.Git("config", "commit.gpgSign", "yes")
 	has(t, desktop.blocked("REPOSITORY_NOT_PUBLISHABLE", "write", "T1", "--branch", "вечер"), "signing key", "rig retry T1")
-	desktop.Write(filepath.Join(desktop.Home, "sign.key"), "")
+	// With the key there, the daemon is killed in the middle of the first commit.
+	daemon := running(desktop.User, daemonProper)[0].PID
+	desktop.Write(filepath.Join(desktop.Home, "sign.key"), fmt.Sprintf(`: > "$0.key"; kill -9 %d`, daemon))
 	has(t, strings.Join(desktop.handOff("T1", "--branch", "вечер").Warnings, ""), "1 commit that you have not pushed")
 	has(t, desktop.Git("cat-file", "commit", "вечер")+desktop.Git("cat-file", "commit", "вечер^"), "gpgsig a signature\n\nHand off", "gpgsig a signature\n\nUnfinished")
+	equal(t, "the same daemon", running(desktop.User, daemonProper)[0].PID == daemon, false)
 	desktop.Refused(1, "not ready", "land", "T1")
 	desktop.Rig("retry", "T1")
 	equal(t, "the candidate after the pause", desktop.AwaitTask("T1", rig.Ready).Candidate, approved)
