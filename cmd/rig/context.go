@@ -53,7 +53,7 @@ If any of them is missing or ambiguous, it says BLOCKED and why, and exits 1.`,
 			if err != nil {
 				return err
 			}
-			defer docs.close()
+			defer docs.Close()
 			err = r.resolve(cmd.Context(), docs)
 			if blocked, ok := errors.AsType[*project.BlockedError](err); ok && a.json {
 				r.Status, r.Cause, r.Sources = project.StatusBlocked, blocked.Cause, []project.Source{}
@@ -118,7 +118,13 @@ type documents struct {
 	fs.ReadLinkFS
 	git    *repo.Repo
 	commit string
-	close  func() error
+}
+
+func (d documents) Close() error {
+	if tree, ok := d.ReadLinkFS.(*repo.Tree); ok {
+		return tree.Close()
+	}
+	return nil
 }
 
 func (a *app) openDocuments(ctx context.Context, rev string) (documents, error) {
@@ -130,7 +136,7 @@ func (a *app) openDocuments(ctx context.Context, rev string) (documents, error) 
 	debug.SetGCPercent(400)
 	git := repo.Open(location, a.env)
 	if rev == "" {
-		return documents{os.DirFS(location.Top).(fs.ReadLinkFS), git, "", func() error { return nil }}, nil
+		return documents{os.DirFS(location.Top).(fs.ReadLinkFS), git, ""}, nil
 	}
 	commit, ok, err := git.Resolve(ctx, rev)
 	if err != nil {
@@ -142,5 +148,5 @@ func (a *app) openDocuments(ctx context.Context, rev string) (documents, error) 
 	if err != nil {
 		return documents{}, err
 	}
-	return documents{tree, git, commit, tree.Close}, nil
+	return documents{tree, git, commit}, nil
 }

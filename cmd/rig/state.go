@@ -28,7 +28,7 @@ It exits 1 if a document is malformed. A broken link is only listed.`,
 			if err != nil {
 				return err
 			}
-			defer docs.close()
+			defer docs.Close()
 			p, err := project.Open(docs)
 			if err != nil && a.json {
 				return errors.Join(a.printJSON(project.Unreadable(err)), err)

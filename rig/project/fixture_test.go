@@ -24,11 +24,11 @@ const (
 
 // page makes a document in which each section says whose it is.
 func page(id, keys, sections string) string {
-	text := "---\nschema: 1\nid: " + id + "\n" + keys + "\n---\n\n# " + id + " — Цены 価格\n"
+	parts := []string{"---\nschema: 1\nid: " + id + "\n" + keys + "\n---\n\n# " + id + " — Цены 価格\n"}
 	for name := range strings.SplitSeq(sections, ",") {
-		text += "\n## " + name + "\n\n«" + name + "» у " + id + ".\n"
+		parts = append(parts, "## "+name+"\n\n«"+name+"» у "+id+".\n")
 	}
-	return text
+	return strings.Join(parts, "\n")
 }
 
 const stepParts = "Goal,Context,Scope,Mutation policy,Out of scope,Acceptance criteria,Verification,Deliverables,Implementation plan,Evidence,Blocker / Failure reason"

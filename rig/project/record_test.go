@@ -172,11 +172,12 @@ func TestWhatIsRecordedReadsBack(t *testing.T) {
 	s := newShop()
 	from, to := strings.Index(s[stepOne], "plan:\n"), strings.Index(s[stepOne], "---\n\n#")
 	plan := s[stepOne][from:to]
+	_, tail, _ := strings.Cut(s[stepOne], "\n## Implementation plan")
 	forms := []shop{
 		s, s.with(stepOne, plan, ""), s.with(stepOne, plan, "plan: {status: draft,\n  revision: 4\n}\n"), s.with(stepOne, plan, "plan:\n"),
 		s.with(stepOne, plan, "Plan:\n    status: >\n      draft\n    other: [a]\nphase: b\n"), s.with(stepOne, "status: planned", "STATUS:\n  'Planned'"),
 		s.with(stepOne, "## Evidence\n\n«Evidence» у STEP-001.", "  ## evidence\n—"),
-		s.with(stepOne, s[stepOne][strings.Index(s[stepOne], "\n## Implementation plan"):], ""),
+		s.with(stepOne, "\n## Implementation plan"+tail, ""),
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		save := savings[rapid.SampledFrom(slices.Sorted(maps.Keys(savings))).Draw(t, "saved")]
