@@ -76,6 +76,9 @@ func Open(root string) (*Ledger, error) {
 	if err = cmp.Or(err, json.Unmarshal(data, l)); err != nil {
 		return nil, fmt.Errorf("%s cannot be read (%w), so rig does not know which files are its own. Mend or remove it.", l.path, err)
 	}
+	if l.Files == nil {
+		l.Files = map[string][]string{}
+	}
 	return l, nil
 }
 
@@ -124,8 +127,21 @@ func (l *Ledger) PlanUndo() []Change {
 	return changes
 }
 
+// unchanged refuses a plan whose files have changed since it was made, as they can while the user is asked.
+func (l *Ledger) unchanged(changes []Change) error {
+	for _, c := range changes {
+		if _, exists, ours := l.look(c.Path); c.Acts() && exists && !ours {
+			return fmt.Errorf("%s has changed since it was listed, so nothing was changed. Run the command again.", c.Path)
+		}
+	}
+	return nil
+}
+
 // Write carries out Plan. The ledger comes first, so that a run that is cut short can be undone too.
 func (l *Ledger) Write(changes []Change) error {
+	if err := l.unchanged(changes); err != nil {
+		return err
+	}
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !c.Acts() })
 	l.claimFolders(l.path)
 	for _, c := range changes {
@@ -141,7 +157,10 @@ func (l *Ledger) Write(changes []Change) error {
 			err = replace(c.Path, c.Content, 0o755)
 		}
 	}
-	return err
+	if err != nil {
+		return fmt.Errorf("The set-up is not complete (%w). Mend that and run `rig setup` again, or take back what it wrote with `rig setup --undo`.", err)
+	}
+	return nil
 }
 
 func (l *Ledger) claimFolders(file string) {
@@ -165,6 +184,9 @@ func replace(path string, content []byte, folders fs.FileMode) error {
 
 // Undo carries out PlanUndo, and removes those of rig's folders that are then empty.
 func (l *Ledger) Undo(changes []Change) error {
+	if err := l.unchanged(changes); err != nil {
+		return err
+	}
 	for _, c := range changes {
 		if c.Action == Remove {
 			if err := os.Remove(c.Path); err != nil {

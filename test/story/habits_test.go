@@ -100,6 +100,33 @@ func TestSetupListsAsksAndUndoesExactlyItsOwn(t *testing.T) {
 	lacks(t, tree(), "fish", ".claude/skills/rig", "setup.json")
 }
 
+func TestSetupKeepsAFileThatIsEditedWhileItAsks(t *testing.T) {
+	for _, command := range []string{"rig setup", "rig setup --yes > /dev/null && rig setup --undo"} {
+		t.Run(command, func(t *testing.T) {
+			u := begin(t)
+			u.Tmux("new-session", "-d", "-s", "shell", "-x", "300", "sh", "-c", command+"; exec cat")
+			u.AwaitScreen("=shell:", "Make these changes?")
+			skill := filepath.Join(u.Home, ".agents", "skills", "rig", "SKILL.md")
+			u.Write(skill, "mine")
+			u.Tmux("send-keys", "-t", "=shell:", "y", "Enter")
+			u.AwaitScreen("=shell:", "has changed since it was listed")
+			equal(t, "the skill", u.Read(skill), "mine")
+		})
+	}
+}
+
+func TestSetupThatIsCutShortSaysHowToGoOn(t *testing.T) {
+	u := begin(t)
+	u.InitRepo(map[string]string{"a.txt": "one"})
+	state := filepath.Join(u.Home, "state")
+	u.Env = u.Env.With("RIG_HOME", state)
+	u.Write(filepath.Join(state, "setup.json"), `{"files": null}`)
+	// As a dotfiles manager leaves it when its folder has moved.
+	must(t, os.Symlink("gone", filepath.Join(u.Home, ".agents")))
+	u.Refused(1, "rig setup --undo", "setup", "--yes")
+	has(t, u.Rig("setup", "--undo", "--yes"), "remove   "+filepath.Join(u.Home, ".claude"))
+}
+
 func TestDoctorNamesEachFailureWithItsFix(t *testing.T) {
 	u := begin(t)
 	u.Up(u.Pair(user.Writer, user.Approver, ""))
