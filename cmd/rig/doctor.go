@@ -124,27 +124,23 @@ func (a *app) examineProject(ctx context.Context) (found []finding, team rig.Spe
 	}
 	found = []finding{passed("git", out)}
 	location, err := repo.Locate(a.dir)
-	if err != nil {
+	if errors.Is(err, repo.ErrNoRepository) {
 		return append(found, finding{Name: "repository", Status: adapters.Warn, Detail: "this folder is in none, so no project was checked", Fix: "cd YOUR-PROJECT  # or: git init"}), team, ""
+	} else if err != nil {
+		return append(found, failed("repository", err, "git -C MAIN-CHECKOUT worktree repair")), team, ""
 	}
 	git := repo.Open(location, a.env)
-	if _, born, _ := git.Resolve(ctx, "HEAD"); !born {
-		found = append(found, failed("repository", errors.New("it has no commits yet"), "git commit --allow-empty -m Start"))
-	} else if err := git.Preflight(ctx); err != nil {
-		found = append(found, failed("repository", err, "sudo apt install git git-lfs && git lfs install"))
-	} else if err := git.Identity(ctx); err != nil {
-		found = append(found, failed("repository", err, `git config --global user.name "Your Name" && git config --global user.email you@example.com`))
-	} else {
-		found = append(found, passed("repository", location.Top))
-	}
-
 	root, rootErr := api.Root(a.env)
 	home := api.HomeOf(root, location.Common)
 	card, cardErr := home.Card()
 	file, team, err := a.readSpec("", location.Top, card.File)
+	found = append(found, examineRepository(ctx, git, location.Top, team)...)
+	_, unreadable := errors.AsType[*rig.InvalidError](err)
 	switch _, mistaken := errors.AsType[*spec.Error](err); {
-	case mistaken:
+	case mistaken, err != nil && file != "":
 		found = append(found, failed("rig.yaml", err, cmp.Or(a.env.Get("EDITOR"), "vi")+" "+proc.Quote(cmp.Or(file, "rig.yaml"))))
+	case unreadable:
+		found = append(found, failed("rig.yaml", err, "ls -ld "+proc.Quote(location.Top)+"/rig.y*ml  # it has to be a text file that you can read"))
 	case err != nil:
 		found = append(found, failed("rig.yaml", err, all.Adapters()[0].Contract().Install+"  # or Codex; or write a rig.yaml"))
 	default:
@@ -161,6 +157,29 @@ func (a *app) examineProject(ctx context.Context) (found []finding, team rig.Spe
 		found = append(found, passed("state", string(home)))
 	}
 	return found, team, git.MainCheckout()
+}
+
+// examineRepository lists what would stop `rig up` or a task's commit, in the order in which it can be mended.
+func examineRepository(ctx context.Context, git *repo.Repo, top string, team rig.Spec) (found []finding) {
+	fail := func(err error, fix string) { found = append(found, failed("repository", err, fix)) }
+	if err := git.Identity(ctx); err != nil {
+		fail(err, `git config --global user.name "Your Name" && git config --global user.email you@example.com`)
+	}
+	if _, born, _ := git.Resolve(ctx, "HEAD"); !born {
+		fail(errors.New("it has no commits yet"), "git commit --allow-empty -m Start  # after `git add` of what the team should see")
+	} else if err := git.Preflight(ctx); err != nil {
+		fail(err, "sudo apt install git git-lfs && git lfs install")
+	} else if team.Branch != "" {
+		if _, err := git.Tip(ctx, team.Branch); err != nil {
+			fail(err, "git branch -- "+proc.Quote(team.Branch))
+		}
+	} else if _, err := git.CurrentBranch(ctx); err != nil && len(team.Seats) > 0 {
+		fail(err, "git switch -c NEW-BRANCH  # or: git switch BRANCH")
+	}
+	if found == nil {
+		return []finding{passed("repository", top)}
+	}
+	return found
 }
 
 // writable says why dir, or the folder in which it would be made, cannot be written to.

@@ -127,6 +127,45 @@ func TestSetupThatIsCutShortSaysHowToGoOn(t *testing.T) {
 	has(t, u.Rig("setup", "--undo", "--yes"), "remove   "+filepath.Join(u.Home, ".claude"))
 }
 
+func TestDoctorFindsWhatWouldStopUpAndItsFixesWork(t *testing.T) {
+	u := begin(t)
+	failure := func(name string) adapters.Finding {
+		t.Helper()
+		var findings []adapters.Finding
+		must(t, json.Unmarshal([]byte(u.Try("doctor", "--json").Stdout), &findings))
+		for _, f := range findings {
+			if f.Name == name && f.Status == adapters.Fail {
+				return f
+			}
+		}
+		return adapters.Finding{}
+	}
+	mend := func(fault string) {
+		t.Helper()
+		found := failure("repository")
+		has(t, found.Detail, fault)
+		equal(t, "the exit of "+found.Fix, u.Run("sh", "-c", found.Fix).Exit, 0)
+	}
+	team := u.Pair(user.Writer, user.Approver, "")
+	u.InitRepo(map[string]string{"rig.yaml": team})
+	u.Git("switch", "--quiet", "--detach")
+	mend("detached")
+	u.Write("rig.yaml", team+"branch: next\n")
+	mend(`no branch "next"`)
+	equal(t, "what is left", failure("repository"), adapters.Finding{})
+
+	must(t, os.Remove(u.Path("rig.yaml")))
+	must(t, os.Mkdir(u.Path("rig.yaml"), 0o700))
+	has(t, failure("rig.yaml").Fix, "ls -ld")
+
+	// A newcomer has neither a commit nor a name to make one with.
+	u.Git("checkout", "--quiet", "--orphan", "new")
+	u.Write(filepath.Join(u.Home, ".gitconfig"), "[user]\nuseConfigOnly = true\n")
+	mend("no name")
+	mend("no commits")
+	equal(t, "what is left", failure("repository"), adapters.Finding{})
+}
+
 func TestDoctorNamesEachFailureWithItsFix(t *testing.T) {
 	u := begin(t)
 	u.Up(u.Pair(user.Writer, user.Approver, ""))
