@@ -69,10 +69,7 @@ func (a *app) runTask(ctx context.Context, params api.AddParams, timeout time.Du
 	if err != nil {
 		return err
 	}
-	method, parts := api.Outcome, map[rig.TaskID]bool{0: false, id: true}
-	if a.interactive() {
-		method = api.Wait // they can answer a seat in another window
-	}
+	parts := map[rig.TaskID]bool{0: false, id: true}
 	following, stop := context.WithCancel(ctx)
 	followed := make(chan struct{})
 	go func() {
@@ -88,13 +85,16 @@ func (a *app) runTask(ctx context.Context, params api.AddParams, timeout time.Du
 			return nil
 		})
 	}()
-	waited, err := a.await(ctx, method, id, timeout)
+	// On a terminal they can answer a seat in another window.
+	waited, err := a.await(ctx, id, timeout, !a.interactive())
 	stop()
 	if <-followed; ctx.Err() != nil {
 		return &exitError{exitInterrupted, fmt.Sprintf("%s goes on. Come back to it with `rig wait %[1]s`, or stop it with `rig cancel %[1]s`.", id)}
 	}
 	if err == nil && waited.State == rig.Ready && !waited.Stuck {
 		defer a.warn("Next: rig diff %s && rig land %[1]s", id)
+	} else if err == nil && waited.Stuck && waited.State != rig.NeedsYou && waited.State != rig.Cancelled {
+		defer a.warn("%s is kept, so do not send it again. Once that is dealt with: rig wait %[1]s", id)
 	}
 	return a.conclude(waited, err, a.printReport)
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -65,6 +66,9 @@ func userTool[A interface{ folder() string }](a *app, server *mcp.Server, name, 
 		var warnings strings.Builder
 		own := *a
 		own.dir, own.stdout, own.stderr = filepath.Clean(cmp.Or(args.folder(), a.dir)), io.Discard, &warnings
+		if _, err := os.Stat(own.dir); err != nil {
+			return nil, nil, fmt.Errorf("There is no folder %q. Give as dir the full path of a folder in the repository.", own.dir)
+		}
 		text, err := run(ctx, &own, args)
 		content := []mcp.Content{&mcp.TextContent{Text: text}}
 		if warnings.Len() > 0 {
@@ -111,7 +115,7 @@ func (a *app) serveUserMCP(ctx context.Context) error {
 			if err != nil {
 				return "", err
 			}
-			waited, err := a.await(ctx, api.Outcome, task.ID, cmp.Or(time.Duration(max(args.Seconds, 0))*time.Second, defaultWait))
+			waited, err := a.await(ctx, task.ID, cmp.Or(time.Duration(max(args.Seconds, 0))*time.Second, defaultWait), true)
 			if _, late := errors.AsType[*exitError](err); late {
 				return fmt.Sprintf("%s is still under way. Call wait again.", task.ID), nil
 			}

@@ -20,15 +20,12 @@ func (a *app) waitCommand() *cobra.Command {
 		Use:   "wait ID",
 		Short: "Wait until a task is ready or needs you",
 		Long: `Wait until a task is ready or done, or has landed under "land: auto".
-It exits 0 then, 3 if the task needs you, is held or is cancelled, and 124 on time-out.`,
+It exits 0 then, 3 if the task needs you, is held or is cancelled, and 124 on time-out.
+On a terminal, it says so if a seat that the task needs is waiting for you, and goes on waiting.`,
 		Example: "  rig wait T1 --timeout 30m && rig land T1",
 		Args:    takes(1, 1),
 		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
-			method := api.Wait
-			if unattended {
-				method = api.Outcome
-			}
-			waited, err := a.await(ctx, method, id, timeout)
+			waited, err := a.await(ctx, id, timeout, unattended)
 			return a.conclude(waited, err, a.sayOutcome)
 		}),
 	}
@@ -37,13 +34,24 @@ It exits 0 then, 3 if the task needs you, is held or is cancelled, and 124 on ti
 	return a.withJSON(cmd)
 }
 
-func (a *app) await(ctx context.Context, method api.Method[rig.TaskID, api.Waited], id rig.TaskID, timeout time.Duration) (api.Waited, error) {
+// await waits for a task. A seat that holds it up ends an unattended wait; someone at a terminal is told of it, once.
+func (a *app) await(ctx context.Context, id rig.TaskID, timeout time.Duration, unattended bool) (api.Waited, error) {
 	if timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
+	method := api.Wait
+	if unattended || isTerminal(a.stderr) {
+		method = api.Outcome
+	}
 	waited, err := call(ctx, a, method, id)
+	if err == nil && waited.Stuck && !unattended && isTerminal(a.stderr) {
+		if task, err := call(ctx, a, api.Show, id); err == nil && task.Reason != waited.Reason {
+			a.warn("%s is waiting for you:\n%s", id, indent(waited.Reason))
+		}
+		waited, err = call(ctx, a, api.Wait, id)
+	}
 	if err != nil && ctx.Err() != nil {
 		err = &exitError{exitTimeout, fmt.Sprintf("%s is still under way after %s. Go on waiting with `rig wait %[1]s`; see `rig show %[1]s` and `rig inbox`.", id, timeout)}
 	}

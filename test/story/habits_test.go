@@ -43,6 +43,14 @@ func TestRunStartsTheRigPrintsTheReportAndExitsByTheOutcome(t *testing.T) {
 	// Nobody would see that the only owner is gone.
 	u.Tmux("kill-session", "-t", u.Pane("owner"))
 	u.Refused(3, "tmux session of owner is gone", "run", "With no owner")
+	u.Refused(3, "T7 is kept, so do not send it again", "run", "Nor this")
+
+	// Someone at a terminal can mend it, but has to be told.
+	for _, command := range [][]string{{"run", "Watched"}, {"wait", "T7"}} {
+		u.Tmux(append([]string{"new-session", "-d", "-s", command[0], "-x", "200", "-c", u.Repo, "rig"}, command...)...)
+		u.AwaitScreen("="+command[0]+":", "is waiting for you:")
+		u.AwaitScreen("="+command[0]+":", "tmux session of owner is gone")
+	}
 }
 
 func TestTheUsersSideWorksOverMCPAndCannotLand(t *testing.T) {
@@ -68,6 +76,7 @@ func TestTheUsersSideWorksOverMCPAndCannotLand(t *testing.T) {
 		return text
 	}
 	has(t, use("list", `{}`, true), "git repository")
+	has(t, use("list", `{"dir": "~/repo"}`, true), `no folder "~/repo"`)
 	dir := `{"dir": "` + u.Repo + `"`
 	equal(t, "the id", use("send", dir+`, "text": "bugfix: Mend it"}`, false), "T1")
 	has(t, use("wait", dir+`, "id": "T1"}`, false), "Outcome: ready", "Template: bugfix")
