@@ -4,6 +4,7 @@ package docs
 import (
 	"io/fs"
 	"os"
+	"path"
 	"regexp"
 	"strings"
 	"testing"
@@ -35,6 +36,31 @@ func TestEveryTestThatAPromiseNamesExists(t *testing.T) {
 	for _, name := range named {
 		if !strings.Contains(tests.String(), "func "+name[1]+"(") {
 			t.Errorf("there is no %s", name[1])
+		}
+	}
+}
+
+func TestTheReadmeListsEveryPageOnce(t *testing.T) {
+	_, table, _ := strings.Cut(read(t, "README.md"), "\n## Manual\n")
+	names, _ := fs.Glob(root, "docs/*.md")
+	for _, page := range names {
+		if n := strings.Count(table, "]("+page+")"); n != 1 {
+			t.Errorf("the table has %s %d times", page, n)
+		}
+	}
+}
+
+func TestTheArchitectureNamesEveryPackage(t *testing.T) {
+	page, folders := read(t, "docs/architecture.md"), map[string]bool{}
+	for _, pattern := range []string{"*/*.go", "*/*/*.go"} {
+		files, _ := fs.Glob(root, pattern)
+		for _, file := range files {
+			folders[path.Dir(file)] = true
+		}
+	}
+	for folder := range folders {
+		if !strings.Contains(page, "`"+folder+"`") {
+			t.Errorf("it does not name %s", folder)
 		}
 	}
 }
