@@ -55,6 +55,11 @@ func (a *app) demo(ctx context.Context) (err error) {
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 	defer stop()
+	defer func(signalled context.Context) {
+		if err != nil && signalled.Err() != nil {
+			err = &exitError{exitInterrupted, "The demo was interrupted."}
+		}
+	}(ctx)
 	// In /tmp, since tmux's socket needs a short path.
 	scratch, err := os.MkdirTemp("/tmp", "rig-demo-")
 	if err != nil {
@@ -69,7 +74,10 @@ func (a *app) demo(ctx context.Context) (err error) {
 	quiet := *demo
 	quiet.stdout = io.Discard
 	defer quiet.down(context.WithoutCancel(ctx)) //nolint:errcheck // it has failed to start, or is removed next
-	home, err := quiet.up(ctx, "", true)
+	// A start that is cut short leaves a daemon that down does not find.
+	starting, started := context.WithTimeout(context.WithoutCancel(ctx), demoTimeout)
+	defer started()
+	home, err := quiet.up(starting, "", true)
 	if err != nil {
 		return err
 	}

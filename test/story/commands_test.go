@@ -1,6 +1,7 @@
 package story
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -199,5 +200,18 @@ func TestTheDemoLandsItsTaskAndLeavesNothing(t *testing.T) {
 	scratch := strings.TrimSpace(homeFile(u, "scratch"))
 	has(t, scratch, "rig-demo-")
 	equal(t, "folders left", exists(scratch) || exists(stateRoot(u)), false)
+	u.Await("the demo's processes to end", func() bool { return !strings.Contains(u.Run("ps", "-Aww", "-o", "args").Stdout, scratch) })
+
+	// Its first line comes just before it starts the team.
+	demo := u.Command("rig", "demo")
+	out, err := demo.StdoutPipe()
+	must(t, err)
+	must(t, demo.Start())
+	_, err = out.Read(make([]byte, 1))
+	must(t, errors.Join(err, demo.Process.Signal(os.Interrupt)))
+	_ = demo.Wait()
+	equal(t, "the exit on Ctrl-C", demo.ProcessState.ExitCode(), 130)
+	scratch = strings.TrimSpace(homeFile(u, "scratch"))
+	equal(t, "folders left", exists(scratch), false)
 	u.Await("the demo's processes to end", func() bool { return !strings.Contains(u.Run("ps", "-Aww", "-o", "args").Stdout, scratch) })
 }
