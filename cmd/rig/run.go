@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,7 +42,7 @@ is logged out or has exited.`,
 				return errors.New("A seat cannot wait for its own team. Do the work yourself, or use the tool add_task.")
 			}
 			params, err := task.read(a, cmd, args)
-			if err != nil {
+			if err = cmp.Or(err, checkTimeout(timeout)); err != nil {
 				return err
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)

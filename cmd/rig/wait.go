@@ -25,6 +25,9 @@ On a terminal, it says so if a seat that the task needs is waiting for you, and 
 		Example: "  rig wait T1 --timeout 30m && rig land T1",
 		Args:    takes(1, 1),
 		RunE: onTask(func(ctx context.Context, id rig.TaskID, _ []string) error {
+			if err := checkTimeout(timeout); err != nil {
+				return err
+			}
 			waited, err := a.await(ctx, id, timeout, unattended)
 			return a.conclude(waited, err, a.sayOutcome)
 		}),
@@ -32,6 +35,14 @@ On a terminal, it says so if a seat that the task needs is waiting for you, and 
 	cmd.Flags().DurationVar(&timeout, "timeout", 0, "give up after this long, such as 90s or 30m")
 	cmd.Flags().BoolVar(&unattended, "unattended", false, "also exit 3 when a seat that the task needs is waiting for you")
 	return a.withJSON(cmd)
+}
+
+// checkTimeout refuses what a script gets by subtracting from a deadline that has passed, which would mean no limit.
+func checkTimeout(timeout time.Duration) error {
+	if timeout < 0 {
+		return rig.Invalidf("The time-out %s is negative. Give one such as 90s or 30m, or none to wait for good.", timeout)
+	}
+	return nil
 }
 
 // await waits for a task. A seat that holds it up ends an unattended wait; someone at a terminal is told of it, once.

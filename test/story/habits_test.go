@@ -21,6 +21,8 @@ func TestRunStartsTheRigPrintsTheReportAndExitsByTheOutcome(t *testing.T) {
 	owner := `case $message in *Ask*) rig seat call ask '{"question": "Which?"}' ;; *Hang*) exec cat ;; *) ` + user.Writer + ` ;; esac`
 	u.InitRepo(map[string]string{"rig.yaml": u.Pair(owner, user.Approver, "")})
 	u.Refused(2, "The task is missing", "run")
+	u.Refused(2, "is negative", "run", "--timeout", "-1s", "Too late")
+	u.Refused(2, "is negative", "wait", "--timeout", "-1s", "T1")
 	result := u.Try("run", "Write a file")
 	equal(t, "exit", result.Exit, 0)
 	equal(t, "the output", result.Stdout, u.Rig("report", "T1")+"\n")
