@@ -90,25 +90,26 @@ type CheckReport struct {
 	Checks []rig.Check `json:"checks"`
 }
 
-// Tools is the one table of seat tools.
+// Tools is the one table of seat tools. Descriptions go into every request, so they leave out what a
+// brief or the tool's own result says, such as to end the turn.
 func Tools() []Tool {
 	owner, lead, checker := []rig.Role{rig.RoleOwner}, []rig.Role{rig.RoleLead}, []rig.Role{rig.RoleChecker, rig.RolePlanner}
 	return []Tool{
-		{"submit", "Hand in your finished work. rig commits the worktree, runs the checks and has it reviewed. End your turn afterwards.", reflect.TypeFor[SubmitArgs](), owner},
+		{"submit", "Hand in your finished work. rig commits the worktree, runs the checks and has it reviewed.", reflect.TypeFor[SubmitArgs](), owner},
 		{"check", "Run the project's checks on your work so far, outside your sandbox, and wait for the result. Costs no fix round.", reflect.TypeFor[None](), owner},
-		{"verdict", "Give your ruling on the candidate. A rejection needs a defect; an approval has none. End your turn afterwards.", reflect.TypeFor[rig.Verdict](), checker},
+		{"verdict", "Give your ruling on the candidate.", reflect.TypeFor[rig.Verdict](), checker},
 		{"dispute", "Contest a defect that is mistaken. Then fix the others, and submit.", reflect.TypeFor[rig.Dispute](), owner},
-		{"plan", "Hand in the plan. End your turn afterwards.", reflect.TypeFor[PlanArgs](), []rig.Role{rig.RolePlanner}},
-		{"triage", "Say how the task is to be run, or split it. End your turn afterwards.", reflect.TypeFor[TriageArgs](), lead},
-		{"answer", "Answer the question that a seat has put to you. End your turn afterwards.", reflect.TypeFor[AnswerArgs](), lead},
-		{"report", "Finish an assignment whose brief asks for a report. End your turn afterwards.", reflect.TypeFor[ReportArgs](), slices.Concat(owner, lead, checker)},
+		{"plan", "Hand in the plan.", reflect.TypeFor[PlanArgs](), []rig.Role{rig.RolePlanner}},
+		{"triage", "Say how the task is to be run, or split it.", reflect.TypeFor[TriageArgs](), lead},
+		{"answer", "Answer the question that a seat has put to you.", reflect.TypeFor[AnswerArgs](), lead},
+		{"report", "Finish an assignment whose brief asks for a report.", reflect.TypeFor[ReportArgs](), slices.Concat(owner, lead, checker)},
 		{"context", "For a STEP: get a file beyond your brief's context. The reason goes on record.", reflect.TypeFor[ContextArgs](), slices.Concat(owner, checker)},
 		{"add_task", "Queue work as a new task.", reflect.TypeFor[NewTask](), []rig.Role{rig.RoleLead, rig.RoleOwner}},
 		{"tasks", "List the unfinished tasks.", reflect.TypeFor[None](), nil},
 		{"task", "Show a task with its checks and reviews.", reflect.TypeFor[TaskArgs](), nil},
 		{"send", "Message another seat. Only for what it needs in order to act; never to acknowledge.", reflect.TypeFor[SendArgs](), nil},
-		{"ask", "Ask for a decision that is not yours to make. End your turn; the answer comes as a message.", reflect.TypeFor[AskArgs](), nil},
-		{"blocked", "Tell the user that you cannot go on. End your turn afterwards.", reflect.TypeFor[BlockedArgs](), nil},
+		{"ask", "Ask for a decision that is not yours to make. The answer comes as a message.", reflect.TypeFor[AskArgs](), nil},
+		{"blocked", "Tell the user that you cannot go on.", reflect.TypeFor[BlockedArgs](), nil},
 	}
 }
 
