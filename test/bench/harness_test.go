@@ -1,0 +1,245 @@
+package bench
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"rig/adapters"
+	"rig/rig"
+	"rig/rig/api"
+	"rig/test/model"
+	"rig/test/sandbox"
+	"rig/test/user"
+)
+
+// settle lets a harness finish with one turn or start before the next is timed.
+const settle = 150 * time.Millisecond
+
+// harness is a real program, whose model is scripted.
+type harness struct {
+	name    string
+	install func(*sandbox.World, string, ...sandbox.Option)
+	bare    []string // as a person runs it, without rig
+	prompt  rune     // starts its input box
+}
+
+var (
+	claude = harness{"claude", (*sandbox.World).WithClaude, []string{"claude", "--permission-mode=acceptEdits"}, '❯'}
+	codex  = harness{"codex", (*sandbox.World).WithCodex, []string{"codex", "--no-daemon"}, '›'}
+)
+
+func onBoth(b *testing.B, run func(*testing.B, harness)) {
+	for _, h := range []harness{claude, codex} {
+		b.Run(h.name, func(b *testing.B) { run(b, h) })
+	}
+}
+
+// desk is a user with one harness, and a rig file that seats it as an owner.
+type desk struct {
+	*user.User
+	harness
+	b     *testing.B
+	model *model.Server
+	count int
+}
+
+func newDesk(b *testing.B, h harness) *desk {
+	d := &desk{User: user.New(b), harness: h, b: b}
+	d.model = model.Serve(b, func(_ context.Context, r model.Request) model.Step {
+		return model.Say("Heard " + r.Prompt[strings.LastIndex(r.Prompt, "-")+1:])
+	})
+	h.install(d.World, d.model.URL)
+	d.InitRepo(map[string]string{"rig.yaml": fmt.Sprintf(
+		"seats:\n  owner: {harness: %s}\n  checker: {harness: script, command: exec sleep 1000000}\n", h.name)})
+	return d
+}
+
+// note is a message that has not been sent before.
+func (d *desk) note() string {
+	d.count++
+	return fmt.Sprintf("note-%d.", d.count)
+}
+
+// heard returns when the last note reached the model, once the answer is on the screen.
+func (d *desk) heard(pane string) time.Time {
+	request := d.model.Await(d.b, func(r model.Request) bool { return strings.HasSuffix(r.Prompt, fmt.Sprintf("note-%d.", d.count)) })
+	d.AwaitScreen(pane, fmt.Sprintf("Heard %d.", d.count))
+	<-time.After(settle)
+	return request.At
+}
+
+// start is how long a harness took to be ready, and to make its first request.
+type start struct{ ready, request time.Duration }
+
+// startBare has a first message on its command line. It is ready when it draws its input box.
+func (d *desk) startBare() start {
+	note := d.note()
+	output := d.Fifo(note)
+	_ = output.SetReadDeadline(time.Now().Add(sandbox.Patience))
+	began := time.Now()
+	d.Tmux(slices.Concat([]string{"new-session", "-d", "-s", "bare", "-x", "200", "-y", "50"}, d.bare,
+		[]string{note, ";", "pipe-pane", `exec cat > "$HOME/` + note + `"`})...)
+	for drawn := bufio.NewReader(output); ; {
+		if r, _, err := drawn.ReadRune(); err != nil {
+			d.b.Fatal(err)
+		} else if r == d.prompt {
+			break
+		}
+	}
+	ready := time.Since(began)
+	_ = output.Close() // which ends cat
+	return start{ready, d.heard("bare").Sub(began)}
+}
+
+func (d *desk) stopBare() {
+	d.Tmux("kill-server")
+	d.Await("the harness to end", func() bool { return len(d.Processes()) == 0 })
+}
+
+func (d *desk) startSeat() start {
+	began := time.Now()
+	d.Rig("up", "-d", "--fresh=owner")
+	ready := time.Since(began)
+	d.Rig("send", "owner", d.note())
+	return start{ready, d.heard(d.Pane("owner")).Sub(began)}
+}
+
+// report gives the median and the 99th percentile of each series.
+func report(b *testing.B, series map[string][]time.Duration) {
+	b.ReportMetric(0, "ns/op")
+	for name, times := range series {
+		slices.Sort(times)
+		b.ReportMetric(times[len(times)/2].Seconds()*1000, name+"-median-ms")
+		b.ReportMetric(times[len(times)*99/100].Seconds()*1000, name+"-p99-ms")
+	}
+}
+
+// BenchmarkHarnessMessage runs until the model has the request: from the start of `rig send SEAT`,
+// and from that of the tmux that presses Enter in the bare harness. The two take turns, so both meet the same load.
+func BenchmarkHarnessMessage(b *testing.B) {
+	const rounds = 20 // Claude Code's inbox slows down after 28
+	onBoth(b, func(b *testing.B, h harness) {
+		times := map[string][]time.Duration{}
+		bare, seated := newDesk(b, h), newDesk(b, h)
+		for b.Loop() {
+			bare.startBare()
+			seated.startSeat()
+			pane := seated.Pane("owner")
+			for range rounds {
+				note := bare.note()
+				bare.Tmux("set-buffer", note, ";", "paste-buffer", "-p", "-t", "bare")
+				bare.AwaitScreen("bare", note)
+				began := time.Now()
+				bare.Tmux("send-keys", "-t", "bare", "Enter")
+				times["bare"] = append(times["bare"], bare.heard("bare").Sub(began))
+
+				seated.AwaitSeat("owner", rig.SeatIdle)
+				began = time.Now()
+				seated.Rig("send", "owner", seated.note())
+				times["rig"] = append(times["rig"], seated.heard(pane).Sub(began))
+			}
+			bare.stopBare()
+			seated.Rig("down")
+		}
+		report(b, times)
+	})
+}
+
+// BenchmarkHarnessStart runs from `rig up` and from `tmux new-session`, with no daemon or tmux server running.
+// Each program has its own idea of ready, so the first request is the closer comparison.
+func BenchmarkHarnessStart(b *testing.B) {
+	const rounds = 5
+	onBoth(b, func(b *testing.B, h harness) {
+		bare, seated := newDesk(b, h), newDesk(b, h)
+		round := func() map[string]start {
+			alone := bare.startBare()
+			bare.stopBare()
+			defer seated.Rig("down")
+			return map[string]start{"bare": alone, "rig": seated.startSeat()}
+		}
+		round() // a harness's very first start fills its home folder
+		times := map[string][]time.Duration{}
+		for b.Loop() {
+			for range rounds {
+				for name, took := range round() {
+					times[name+"-ready"] = append(times[name+"-ready"], took.ready)
+					times[name+"-request"] = append(times[name+"-request"], took.request)
+				}
+			}
+		}
+		report(b, times)
+	})
+}
+
+// BenchmarkHarnessHook runs a tool's hook as Claude Code does, through a shell. Codex needs no hooks.
+func BenchmarkHarnessHook(b *testing.B) {
+	d := newDesk(b, claude)
+	d.startSeat()
+	home := api.Home(filepath.Dir(filepath.Dir(d.Seat("owner").Dir)))
+	hook := func(line, payload string) time.Duration {
+		cmd := d.Command("sh", "-c", line)
+		cmd.Env = d.Env.With(adapters.SeatVar, "owner").With(adapters.SocketVar, home.Socket())
+		cmd.Stdin = strings.NewReader(payload)
+		return timed(func() {
+			if err := cmd.Run(); err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+	hook("rig seat hook", `{"hook_event_name": "UserPromptSubmit", "prompt_id": "turn"}`)
+	times := map[string][]time.Duration{}
+	for b.Loop() {
+		call := d.note()
+		payload := fmt.Sprintf(`{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": %q}}`, call)
+		times["cat"] = append(times["cat"], hook("cat", payload))
+		times["rig"] = append(times["rig"], hook("rig seat hook", payload))
+		// A hook exits 0 even if it has reached nobody.
+		if seat := d.Seat("owner"); seat.Detail != "Bash "+call {
+			b.Fatalf("the hook for %s has not arrived: %+v", call, seat)
+		}
+	}
+	report(b, times)
+}
+
+// BenchmarkHarnessMemory looks at a seat after one turn: at rig's helpers, and at the harness with rig and without.
+func BenchmarkHarnessMemory(b *testing.B) {
+	onBoth(b, func(b *testing.B, h harness) {
+		d := newDesk(b, h)
+		weigh := func(name string, match func(argv []string) bool) {
+			var count, resident, proportional float64
+			for _, p := range d.Processes() {
+				if len(p.Argv) > 0 && match(p.Argv) {
+					path := fmt.Sprintf("/proc/%d/smaps_rollup", p.PID)
+					count, resident, proportional = count+1, resident+field(b, d.User, path, "Rss:"), proportional+field(b, d.User, path, "Pss:")
+				}
+			}
+			if count == 0 {
+				b.Fatalf("no %s among %v", name, d.Processes())
+			}
+			b.ReportMetric(count, name+"-processes")
+			b.ReportMetric(resident/1024, name+"-RSS-MB")
+			b.ReportMetric(proportional/1024, name+"-PSS-MB")
+		}
+		runs := func(argv []string, program string) bool { return filepath.Base(argv[0]) == program }
+		isHarness := func(argv []string) bool { return runs(argv, h.name) || runs(argv, "node") }
+		for b.Loop() {
+			d.startBare()
+			<-time.After(time.Second) // for the short-lived processes that follow a turn
+			weigh("bare", isHarness)
+			d.stopBare()
+
+			d.startSeat()
+			<-time.After(time.Second)
+			weigh("seated", isHarness)
+			weigh("helper", func(argv []string) bool { return runs(argv, "rig") && argv[1] == "seat" })
+			d.Rig("down")
+		}
+		b.ReportMetric(0, "ns/op")
+	})
+}
