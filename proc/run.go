@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 const (
@@ -44,6 +46,20 @@ func Quote(argv ...string) string {
 	words := make([]string, len(argv))
 	for i, word := range argv {
 		words[i] = "'" + escape.Replace(word) + "'"
+	}
+	return strings.Join(words, " ")
+}
+
+// Line is Quote for people to read: it leaves bare the words in which a shell finds nothing to expand.
+func Line(argv ...string) string {
+	special := func(r rune) bool {
+		return r < utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+=./:,@%", r)
+	}
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		if words[i] = word; word == "" || strings.ContainsFunc(word, special) {
+			words[i] = Quote(word)
+		}
 	}
 	return strings.Join(words, " ")
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"os"
@@ -115,13 +114,12 @@ func (a *app) offerFirstTask(ctx context.Context, changes []scaffold.Change) err
 	}
 	var lines []string
 	for _, argv := range commands {
-		lines = append(lines, shellLine(argv))
+		lines = append(lines, proc.Line(argv...))
 	}
 	if a.say("\nTo have requirements and first steps drafted from the code, run:\n%s", indent(strings.Join(lines, " &&\n"))); !a.interactive() {
 		return nil
 	}
-	fmt.Fprint(a.stdout, "Run that now? [y/N] ")
-	if answer, _ := bufio.NewReader(a.stdin).ReadString('\n'); !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+	if !a.confirm("Run that now?") {
 		return nil
 	}
 	for _, argv := range commands {
@@ -133,19 +131,8 @@ func (a *app) offerFirstTask(ctx context.Context, changes []scaffold.Change) err
 		cmd := exec.CommandContext(ctx, program, argv[1:]...)
 		cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = a.dir, a.env, a.stdin, a.stdout, a.stderr
 		if err := cmd.Run(); err != nil {
-			return fmt.Errorf("The files are written, but this failed (%w): %s\nMend the cause, then run `rig init --project` again.", err, shellLine(argv))
+			return fmt.Errorf("The files are written, but this failed (%w): %s\nMend the cause, then run `rig init --project` again.", err, proc.Line(argv...))
 		}
 	}
 	return nil
-}
-
-// shellLine quotes only the words that need it.
-func shellLine(argv []string) string {
-	words := slices.Clone(argv)
-	for i, word := range words {
-		if strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789./_-") != "" {
-			words[i] = proc.Quote(word)
-		}
-	}
-	return strings.Join(words, " ")
 }

@@ -89,16 +89,9 @@ func (d *Daemon) handOff(ctx context.Context, p api.HandoffWriteParams) (result 
 		return result, err
 	}
 	result = api.Handoff{Task: task.ID, Branch: target.Name, Commit: commit, Base: work.Base, Title: task.Title, StepID: task.StepID(),
-		Push: "git push " + shellWord(cmp.Or(target.Remote, "origin")) + " " + target.Name}
+		Push: proc.Line("git", "push", cmp.Or(target.Remote, "origin"), target.Name)}
 	result.Warnings, err = target.Warnings(ctx, git, work.Base)
 	return result, err
-}
-
-func shellWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789._-") != "" {
-		return proc.Quote(word)
-	}
-	return word
 }
 
 // portable finds a task that can be handed off.

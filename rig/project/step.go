@@ -117,13 +117,9 @@ func shellLine(item string) (string, error) {
 			return "", fmt.Errorf("is run without a shell, so %s means nothing: give each command an item, or use sh -c '…'", operator)
 		}
 	}
-	for i, word := range argv {
-		special := strings.ContainsFunc(word, func(r rune) bool {
-			return r < 0x80 && !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,@%", r)
-		})
-		if special || word == "" || i == 0 && (syntax.IsKeyword(word) || strings.Contains(word, "=")) {
-			argv[i] = proc.Quote(word)
-		}
+	line := proc.Line(argv...)
+	if syntax.IsKeyword(argv[0]) || strings.Contains(argv[0], "=") {
+		line = proc.Quote(argv[0]) + strings.TrimPrefix(line, proc.Line(argv[0]))
 	}
-	return strings.Join(argv, " "), nil
+	return line, nil
 }
