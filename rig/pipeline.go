@@ -214,6 +214,7 @@ func (s *step) gate() {
 	landing := s.State == Landing
 	if !landing {
 		s.State = Checking
+		s.vouch(false)
 	}
 	switch {
 	case s.Rules.Report:

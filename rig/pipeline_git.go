@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -196,7 +197,11 @@ func (e Rebased) apply(s *step) error {
 	if _, err := s.finish(e.Effect, DoRebase); err != nil {
 		return err
 	}
-	if s.Unstacked = false; e.Base == s.Base {
+	if s.Unstacked = false; s.State == Queued {
+		s.moveWork(e)
+		return nil
+	}
+	if e.Base == s.Base {
 		s.gate()
 		return nil
 	}
@@ -225,6 +230,16 @@ func (e Rebased) apply(s *step) error {
 	}
 	s.gate()
 	return nil
+}
+
+// moveWork takes in the rebase of work that is still an owner's.
+func (s *step) moveWork(e Rebased) {
+	if e.Base != s.Base {
+		s.log("rebased", "", "the work so far is now on %s", Short(e.Base))
+		s.Base, s.Work, s.Candidate, s.Approval, s.Back = e.Base, e.Commit, "", nil, cmp.Or(e.Problem, s.Back)
+		s.Epoch++
+	}
+	s.begin()
 }
 
 // Failed says that an effect could not be carried out, for a cause that the user has to remove.

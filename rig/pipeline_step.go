@@ -67,7 +67,7 @@ func (t Task) Commands(spec Spec) []string {
 
 // Head is the commit that the branch is moved to: the candidate, or its records.
 func (t Task) Head() string {
-	if t.Step != nil && t.Step.RecordsOf == t.Candidate {
+	if t.Step != nil && t.Step.RecordsOf != "" && t.Step.RecordsOf == t.Candidate {
 		return t.Step.Records
 	}
 	return t.Candidate
@@ -201,6 +201,13 @@ func (e Recorded) apply(s *step) error {
 	s.changeStep(func(ref *StepRef) { ref.Records, ref.RecordsOf = e.Commit, s.Candidate })
 	s.gate()
 	return nil
+}
+
+// vouch sets whether the user has checked the manual items. Records that say otherwise are made anew.
+func (s *step) vouch(checked bool) {
+	if s.Step != nil && s.Step.Checked != checked {
+		s.changeStep(func(ref *StepRef) { ref.Checked, ref.RecordsOf = checked, "" })
+	}
 }
 
 // awaitsChecking stops a task that would land by itself, if its STEP has items that only a person can check.

@@ -53,8 +53,8 @@ func (e LandRequested) apply(s *step) error {
 	case e.Unasked && s.awaitsChecking():
 		return nil
 	}
-	if s.Step != nil {
-		s.changeStep(func(ref *StepRef) { ref.Checked = e.Checked })
+	if e.Checked {
+		s.vouch(true)
 	}
 	s.State, s.Hold, s.Held = Landing, nil, ""
 	return nil
@@ -195,6 +195,13 @@ func (s *step) resume() {
 	case s.Hold.Need == NeedBaseCheck, s.Hold.Need == NeedStep && !s.Hold.ToOwner:
 		// The user may have mended the branch, so look there before any tokens are spent.
 		s.State, s.Hold = Checking, nil
+		s.start(Effect{Do: DoRebase})
+	case s.Hold.Need == NeedStep && s.Base == "":
+		s.Onto = "" // what it builds on may have landed since, and is looked up again with its seat
+		s.begin()
+	case s.Hold.Need == NeedStep && !s.Doing(DoRelease):
+		// Its base will hold it for ever, so the unfinished work moves to where that may be settled.
+		s.State, s.Hold = Queued, nil
 		s.start(Effect{Do: DoRebase})
 	case s.Hold.ToOwner:
 		s.begin()

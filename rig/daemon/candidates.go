@@ -117,16 +117,20 @@ func (j job) rebase(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	git, task := j.place.repo, j.task
 	tip, err := j.footing(ctx)
 	event := rig.Rebased{Effect: j.ID, Base: tip}
-	if err != nil || tip == task.Base {
+	change, unfinished := task.Candidate, task.State == rig.Queued
+	if unfinished {
+		change = task.Work
+	}
+	if err != nil || tip == task.Base || unfinished && change == "" {
 		return event, err
 	}
-	tree, conflicts, err := w.Replay(ctx, task.Candidate, tip)
+	tree, conflicts, err := w.Replay(ctx, change, tip)
 	if err != nil {
 		return nil, err
 	}
 	if len(conflicts) > 0 {
 		event.Problem = &rig.Back{Cause: rig.CauseConflict, Detail: strings.Join(conflicts, ", ")}
-	} else {
+	} else if !unfinished {
 		if left, err := git.Stat(ctx, tip, tree); err != nil || len(left) == 0 {
 			return nil, cmp.Or(err, fmt.Errorf("%s has all of this change already, so there is nothing to land. Drop the task with `rig cancel %s`.", task.Branch, task.ID))
 		}

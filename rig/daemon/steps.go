@@ -61,7 +61,7 @@ func (j job) fromStep(ctx context.Context, p *api.AddParams) (err error) {
 		switch {
 		case err != nil:
 			return fmt.Errorf("%w\nThe team reads what is committed on %s. Nothing was queued.", err, j.spec.Branch)
-		case step.Status == "completed" || step.Status == "cancelled":
+		case step.Closed():
 			return fmt.Errorf("%s is %s, so nothing was queued. Change its status on %s to work on it again.", step.ID, step.Status, j.spec.Branch)
 		case step.Type == "bugfix" || step.Type == "refactor":
 			p.Template = cmp.Or(p.Template, step.Type)
@@ -95,6 +95,9 @@ func (j job) admitStep(ctx context.Context) (_ rig.Event, err error) {
 		step, reading, err := readStep(docs, j.task.Step.ID, at)
 		if event.Reading = reading; err == nil {
 			holds, err = docs.Holds(step.ID)
+		}
+		if step.Closed() {
+			event.Causes = []string{fmt.Sprintf("it is %s on %s by now. Drop the task with `rig cancel %s`, or change that status.", step.Status, j.task.Branch, j.task.ID)}
 		}
 		if err != nil || step.Plan.Status != "ready" {
 			return err
@@ -181,7 +184,14 @@ func (j job) markRecords(ctx context.Context, changes []rig.Change) error {
 
 func (j job) recordStep(ctx context.Context) (rig.Event, error) {
 	task, ref := j.task, j.task.Step
+	// A landing that failed only at its note has put records on the branch, and those stand.
+	if ref.Records != "" {
+		if lacking, err := j.place.repo.Beyond(ctx, ref.Records, "refs/heads/"+task.Branch); err == nil && len(lacking) == 0 {
+			return rig.Recorded{Effect: j.ID, Commit: ref.Records}, nil
+		}
+	}
 	landing := project.Landing{
+		Commands: ref.Commands, Manual: ref.Manual,
 		Time: time.Now(), Candidate: task.Candidate, Reviews: task.Reviews, Checks: task.LatestChecks(), ManualChecked: ref.Checked, Forced: task.Approval.Forced,
 	}
 	if task.Plan != nil && !ref.Adopted {

@@ -18,15 +18,17 @@ type Landing struct {
 	// Plan is rig's locked plan, and Basis what it was made on. Plan is "" if there was none, or the stored one was used.
 	Plan, Basis string
 	// The reviews are oldest first. The last of PlanReviews must be of Plan; those of another hash were of earlier drafts.
-	PlanReviews, Reviews  []rig.Review
-	Checks                []rig.Check
+	PlanReviews, Reviews []rig.Review
+	Checks               []rig.Check
+	// Commands and Manual are the STEP's Verification as the base has it, whatever the candidate has made of it.
+	Commands, Manual      []string
 	ManualChecked, Forced bool
 }
 
 // Record gives the files that a landing writes: the STEP, and new reports.
 func (p *Project) Record(id string, l Landing) (map[string][]byte, error) {
-	step, err := p.Step(id)
-	if err != nil {
+	// A STEP that rig could not read back must not land.
+	if _, err := p.Step(id); err != nil {
 		return nil, err
 	}
 	d, err := p.step(id)
@@ -39,7 +41,7 @@ func (p *Project) Record(id string, l Landing) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	if d, err = d.setEvidence(evidenceOf(step, l)); err != nil {
+	if d, err = d.setEvidence(evidenceOf(l)); err != nil {
 		return nil, err
 	}
 	if d, err = d.setStatus(completed); err != nil {
@@ -145,7 +147,7 @@ func outcomeOf(c rig.Check) outcome {
 }
 
 // evidenceOf has no hashes of output, since rig keeps a check's two streams as one.
-func evidenceOf(step Step, l Landing) []string {
+func evidenceOf(l Landing) []string {
 	var automated, manual []string
 	worst := passed
 	item := func(label, text string, o outcome) []string {
@@ -160,12 +162,12 @@ func evidenceOf(step Step, l Landing) []string {
 		}
 		automated = append(automated, fmt.Sprintf("  - Duration ms: %d", c.Millis))
 	}
-	for _, command := range step.Commands {
+	for _, command := range l.Commands {
 		if !slices.ContainsFunc(checks, func(c rig.Check) bool { return c.Command == command }) {
 			automated = append(automated, item("Command", command, notRun)...)
 		}
 	}
-	for _, check := range step.Manual {
+	for _, check := range l.Manual {
 		if l.ManualChecked {
 			manual = append(append(manual, item("Check", check, passed)...), `  - Observed: "Confirmed by the user at landing."`)
 		} else {

@@ -21,7 +21,7 @@ func landing(words string) Landing {
 			Findings: []rig.Finding{{Kind: kind, File: words, Text: words, Evidence: words, Severity: words}}}
 	}
 	return Landing{
-		Time: noon, Candidate: "c2", Plan: words,
+		Time: noon, Candidate: "c2", Plan: words, Commands: []string{"make"}, Manual: []string{"Look."},
 		PlanReviews: []rig.Review{review("p1", rig.Reject, rig.Defect), review("p2", rig.Approve, rig.Opinion)},
 		Reviews:     []rig.Review{review("c1", rig.Reject, rig.Defect), review("c2", rig.Approve, rig.Opinion)},
 		Checks:      []rig.Check{{Command: "make", Candidate: "c1"}, {Command: "make", Candidate: "c2", Passed: true, Millis: 7}},

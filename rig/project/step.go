@@ -25,6 +25,9 @@ type Step struct {
 	Plan   StoredPlan
 }
 
+// Closed reports whether there is no more work to do on the STEP.
+func (s Step) Closed() bool { return s.Status == completed || s.Status == "cancelled" }
+
 // StoredPlan is a STEP's plan as its file has it.
 type StoredPlan struct {
 	Status         string `yaml:"status"`

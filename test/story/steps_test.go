@@ -12,6 +12,8 @@ import (
 
 const stepPath = "planning/tasks/STEP-00%d.md"
 
+const openQuestion = "---\nschema: 1\nid: OQ-001\nstatus: open\naffects: [STEP-001]\n---\n\n# OQ-001 — Which?\n\n## Context\n\nx\n\n## Decision needed\n\ny\n"
+
 // stepText is a STEP whose sections each hold a word that names them.
 func stepText(n int, links, verification string) string {
 	text := fmt.Sprintf("---\nschema: 1\nid: STEP-00%d\nstatus: planned\ntype: implementation\npriority: medium\n%s\nplan:\n  status: not_planned\n  revision: 0\n---\n\n# STEP-00%[1]d — Шаг %[1]d\n", n, links)
@@ -151,4 +153,88 @@ func TestAPlanGoesStaleWithItsContractAndAStoredOneIsUsedWhileItHolds(t *testing
 	u.Rig("send", "--step", "STEP-001")
 	planner.Next(rig.KindPlan)
 	has(t, u.Rig("log", "T3"), "stale")
+}
+
+func TestAStepsEvidenceHasTheBasesManualItemsAndTheUsersLastWord(t *testing.T) {
+	u := begin(t)
+	path := fmt.Sprintf(stepPath, 1)
+	planner, owner, checker := stepTeam(u, "", map[string]string{path: stepText(1, "", "- command: `true`\n- manual: Look at it.")})
+	u.Rig("send", "--step", "STEP-001")
+	agreeOn(planner, checker, "Write b.")
+	obstructed := func(kind rig.Kind, edit string, args ...string) {
+		owner.Next(kind)
+		owner.Submit(edit)
+		approveAll(planner, checker)
+		u.Rig("wait", "T1")
+		has(t, u.Rig("report", "T1"), "For you to check: Look at it.")
+		u.Write("b.txt", "in the way\n")
+		u.Refused(1, "b.txt", append([]string{"land", "T1"}, args...)...)
+		u.Git("clean", "--force", "b.txt")
+	}
+	obstructed(rig.KindImplement, "echo one > b.txt", "--checked")
+	u.Rig("revise", "T1", "Once more")
+	obstructed(rig.KindFix, "echo two > b.txt; sed -i.old /manual:/d "+path+"; rm "+path+".old")
+	u.Rig("land", "T1", "--checked")
+	has(t, u.Read(path), "- Check: Look at it.\n  - Status: PASS")
+	has(t, u.Rig("verify", "--strict", "HEAD~2.."), "2 verified")
+}
+
+func TestAStepThatIsHeldOnTheWayGoesOnWithItsWorkOnceThatIsSettled(t *testing.T) {
+	u := begin(t)
+	path, question := fmt.Sprintf(stepPath, 1), "docs/open-questions/OQ-001-which.md"
+	planner, owner, checker := stepTeam(u, "", map[string]string{path: stepText(1, "", "- command: `true`"), "a.txt": "base\n"})
+	edit := func(path, from, to string) { commit(u, path, strings.Replace(u.Read(path), from, to, 1)) }
+	u.Rig("send", "--step", "STEP-001")
+	agreeOn(planner, checker, "The first plan.")
+	owner.Next(rig.KindImplement)
+	owner.Submit("echo owner > a.txt; echo kept > b.txt")
+	approveAll(planner, checker)
+	u.Rig("wait", "T1")
+
+	// The conflict sends it to an owner, on a base where a question is open.
+	commit(u, "a.txt", "user\n")
+	commit(u, question, openQuestion)
+	brief := owner.Start("rig seat next")
+	u.Refused(1, "has not landed", "land", "T1")
+	has(t, u.AwaitItem(rig.NeedStep).Text, "OQ-001 is open")
+	edit(question, "status: open", "status: resolved")
+	u.Rig("retry", "T1")
+	agreeOn(planner, checker, "The second plan.")
+	has(t, brief().Stdout, "The second plan.")
+	has(t, owner.Do("cat a.txt b.txt "+question), "owner", "user", "kept", "status: resolved")
+	owner.Submit("echo both > a.txt")
+	approveAll(planner, checker)
+	u.Rig("wait", "T1")
+
+	edit(path, "status: planned", "status: cancelled")
+	u.Refused(1, "it is cancelled on main", "land", "T1")
+	edit(path, "status: cancelled", "status: planned")
+	u.Rig("retry", "T1")
+	u.Rig("wait", "T1")
+	u.Rig("land", "T1")
+	equal(t, "the work", u.Git("show", "HEAD:a.txt", "HEAD:b.txt"), "both\nkept")
+}
+
+func TestAStepHeldByTheTaskThatItBuildsOnGoesOnOnceThatIsSettled(t *testing.T) {
+	u := begin(t)
+	question := "docs/open-questions/OQ-001-which.md"
+	owner, checker := u.Puppet("owner"), u.Puppet("checker")
+	u.InitRepo(map[string]string{
+		"rig.yaml":               puppetPair,
+		"question.md":            openQuestion,
+		fmt.Sprintf(stepPath, 1): stepText(1, "depends_on: [STEP-002]", "- command: `true`"),
+		fmt.Sprintf(stepPath, 2): stepText(2, "", "- command: `true`"),
+	})
+	u.Rig("up", "-d")
+	u.Rig("send", "--step", "STEP-002")
+	u.Rig("send", "--step", "STEP-001")
+	owner.Next(rig.KindImplement)
+	owner.Submit("mkdir -p docs/open-questions && mv question.md " + question)
+	approveAll(checker)
+	brief := owner.Start("rig seat next")
+	has(t, u.AwaitItem(rig.NeedStep).Text, "OQ-001 is open")
+	u.Rig("land", "T1")
+	commit(u, question, strings.Replace(openQuestion, "status: open", "status: resolved", 1))
+	u.Rig("retry", "T2")
+	has(t, brief().Stdout, "the-scope-1")
 }
