@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -13,7 +14,8 @@ import (
 
 func (a *app) landCommand() *cobra.Command {
 	var params api.LandParams
-	cmd := &cobra.Command{
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use:   "land ID",
 		Short: "Fast-forward the branch to an approved task",
 		Long: `Fast-forward the branch to exactly the commit that passed the checks and the review.
@@ -32,9 +34,11 @@ On a task that the lead has split, it lands the parts in order.`,
 				return err
 			}
 			if params.Task = id; len(task.Manual()) > 0 && (task.State == rig.Ready || params.Force) {
-				if a.warnManual(task); !params.Checked && a.interactive() {
+				if a.warnManual(task); !cmd.Flags().Changed("checked") && a.interactive() {
+					// The yes is for the commit that was there when the question was put.
+					params.Candidate = cmp.Or(params.Candidate, task.Candidate)
 					if params.Checked = a.confirm("Have you checked these, and is it to land?"); !params.Checked {
-						return fmt.Errorf("%s has not landed.", id)
+						return fmt.Errorf("%s has not landed. To land it with these left open: rig land %[1]s --checked=false", id)
 					}
 				}
 			}
