@@ -97,6 +97,8 @@ type Spec struct {
 	// StallTimeout is how long a seat at work may give no sign of life.
 	StallTimeout time.Duration `json:"stall_timeout"`
 	Budget       Budget        `json:"budget,omitzero"`
+	// Standing is the user's own instructions for every agent.
+	Standing []string `json:"standing,omitempty"`
 }
 
 // Seat is one member of the team, after `count` has been expanded.
@@ -119,6 +121,12 @@ type Seat struct {
 	Instructions string `json:"instructions,omitempty"`
 	// Specialist is set on a seat that takes only the work that names it. Another seat of its Role takes the rest.
 	Specialist bool `json:"specialist,omitempty"`
+	// Dir is the folder of its worktree in which it starts, or "" for the root.
+	Dir string `json:"dir,omitempty"`
+	Pod string `json:"pod,omitempty"`
+	// Standing is the user's own instructions for it, and Startup their messages for a start without a conversation.
+	Standing []string `json:"standing,omitempty"`
+	Startup  []string `json:"startup,omitempty"`
 	// Origin says where a model or effort comes from that the seat's own keys do not give.
 	Origin string `json:"-"`
 	// Env holds KEY=value entries. They may be secrets, so they are never stored.

@@ -70,7 +70,8 @@ func Role(spec rig.Spec, seat rig.Seat, dir string) (string, error) {
 	return render(struct {
 		Rig, Dir, Team string
 		Seat           rig.Seat
-	}{spec.Name, dir, strings.Join(team, ", "), seat}, "common", string(seat.Role), "preset")
+		Standing       []string
+	}{spec.Name, dir, strings.Join(team, ", "), seat, slices.Concat(spec.Standing, seat.Standing)}, "common", string(seat.Role), "preset", "standing")
 }
 
 // Assignment is all that a brief is made from. A reviewer's holds nothing of the owner's conversation.

@@ -20,7 +20,7 @@ func (p *parser) budget(f field) rig.Budget {
 		p.fail(f.line, "budget: expected a mapping, not %s; write budget: {task: 2M, day: $20}", describe(f.value))
 		return rig.Budget{}
 	}
-	fields := p.fields(f.value, []string{"task", "day"}, noHint)
+	fields := p.fields(f.value, keysOf[budgetFile](), noHint)
 	return rig.Budget{Task: p.spending(fields["task"]), Day: p.spending(fields["day"])}
 }
 

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const maxFileSize = 256 << 10
@@ -21,6 +23,7 @@ func (p *parser) document(data []byte, example string) *yaml.Node {
 		p.fail(1, "the file is over %d KB; is this the right file?", maxFileSize>>10)
 		return nil
 	}
+	data = asUTF8(data)
 	p.lines = bytes.SplitAfter(data, []byte("\n"))
 	roots, err := decode(data)
 	switch {
@@ -34,6 +37,14 @@ func (p *parser) document(data []byte, example string) *yaml.Node {
 		return roots[0].Content[0]
 	}
 	return nil
+}
+
+// asUTF8 converts what a byte-order mark declares as UTF-16, so that its lines can be looked at. The rest stays as it is.
+func asUTF8(data []byte) []byte {
+	if text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+		return text
+	}
+	return data
 }
 
 // decode returns the documents that are not empty.
@@ -57,7 +68,7 @@ func (p *parser) syntaxError(data []byte, err error) {
 	line, cause := splitError(err)
 	if strings.Contains(cause, "UTF-8") {
 		line = 1 + slices.IndexFunc(p.lines, func(l []byte) bool { return !utf8.Valid(l) })
-	} else if utf8.Valid(data) { // UTF-16 cannot be cut at a newline byte
+	} else if utf8.Valid(data) {
 		line = p.culprit(line, cause)
 	}
 	source := p.source(line)

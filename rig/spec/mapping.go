@@ -10,11 +10,15 @@ import (
 // maxEntries stops merges that refer to themselves or multiply.
 const maxEntries = 100_000
 
+// spareKey starts the top-level keys that are only there to hold anchors.
+const spareKey = "x-"
+
 // field is a key with its value. The zero field is a key that the file left out.
 type field struct {
-	key   string
-	line  int
-	value *yaml.Node
+	key    string
+	line   int
+	value  *yaml.Node
+	listed bool // a seat that has its name among its settings
 }
 
 // set reports whether the file gave a value; null stands for the default.
@@ -32,9 +36,12 @@ func resolve(n *yaml.Node) *yaml.Node {
 // fields reads a mapping that may hold only the known keys, in any letter case.
 func (p *parser) fields(mapping *yaml.Node, known []string, hint func(key string) string) map[string]field {
 	fields := map[string]field{}
-	for _, f := range p.entries(mapping, strings.ToLower) {
+	for _, f := range p.entries(mapping, plainWord) {
 		if slices.Contains(known, f.key) {
 			fields[f.key] = f
+			continue
+		}
+		if strings.HasPrefix(f.key, spareKey) && mapping == p.root {
 			continue
 		}
 		next := hint(f.key)

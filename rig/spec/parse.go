@@ -21,8 +21,10 @@ const (
 	maxCheckJobs = 100
 )
 
-func topKeys() []string {
-	return strings.Fields("name seats checks setup copy branch land rounds check_jobs check_timeout commit_timeout stall_timeout notify bench budget tiers")
+func topKeys() []string { return keysOf[rigFile]() }
+
+func landModes() []string {
+	return []string{string(rig.LandAsk), string(rig.LandAuto), string(rig.LandPR)}
 }
 
 // parser collects problems instead of stopping at one, so that a file is fixed in one go.
@@ -33,6 +35,8 @@ type parser struct {
 	project  Project
 	roles    []Role
 	tiers    Tiers
+	root     *yaml.Node
+	standing []string // for every seat
 }
 
 func newParser(checkout fs.FS) *parser {
@@ -92,6 +96,7 @@ func (p *parser) spec(root *yaml.Node) rig.Spec {
 		p.fail(root.Line, "expected keys and values, not %s; start with: %s", describe(root), minimalFile)
 		return rig.Spec{}
 	}
+	p.root = root
 	f := p.fields(root, topKeys(), func(key string) string {
 		switch {
 		case slices.Contains(seatKeys(), key):
@@ -102,14 +107,18 @@ func (p *parser) spec(root *yaml.Node) rig.Spec {
 		return ""
 	})
 	p.tiers = p.readTiers(f["tiers"])
+	if p.standing = p.list(f["instructions"], anything); size(p.standing) > maxSeatText {
+		p.fail(f["instructions"].line, "instructions: %s", tooMuchText)
+	}
 	return rig.Spec{
+		Standing:      p.standing,
 		Name:          p.text(f["name"], checkRigName),
 		Seats:         p.seats(f["seats"]),
 		Checks:        p.list(f["checks"], checkShell),
 		Setup:         p.list(f["setup"], checkShell),
 		Copy:          p.list(f["copy"], checkCopy),
 		Branch:        p.text(f["branch"], checkNotOption),
-		Land:          choice[rig.LandMode](p, f["land"], []string{string(rig.LandAsk), string(rig.LandAuto), string(rig.LandPR)}),
+		Land:          choice[rig.LandMode](p, f["land"], landModes()),
 		Rounds:        p.number(f["rounds"], maxRounds),
 		CheckJobs:     p.number(f["check_jobs"], maxCheckJobs),
 		CheckTimeout:  p.duration(f["check_timeout"]),

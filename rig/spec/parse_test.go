@@ -44,23 +44,36 @@ func pairSpec() rig.Spec {
 	}
 }
 
+func wide(order binary.AppendByteOrder, text string) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune("\ufeff" + text)) {
+		data = order.AppendUint16(data, unit)
+	}
+	return string(data)
+}
+
+// spellings are ways to write pair that the schema takes too.
+var spellings = map[string]string{
+	"list":        "seats:\n  - name: Owner\n    harness: Codex\n  - {name: checker, harness: Claude}\n",
+	"claude-code": strings.Replace(pair, "claude", "claude-code", 1),
+	"Claude Code": strings.Replace(pair, "claude", "Claude Code", 1),
+	"anchors":     "x-base: &a {harness: codex, dir: ./}\nseats:\n  - {<<: *a, name: owner}\n  - {<<: *a, name: checker, harness: claude}\n",
+	"nulls":       pair + "name:\nchecks: ~\nrounds: null\nland:\nbudget:\ntiers: {strong: }\n",
+}
+
 func TestAsPeopleSaveIt(t *testing.T) {
-	wide := func(order binary.AppendByteOrder) string {
-		var data []byte
-		for _, unit := range utf16.Encode([]rune("\ufeff" + pair)) {
-			data = order.AppendUint16(data, unit)
-		}
-		return string(data)
+	for name, text := range spellings {
+		equal(t, name, parse(t, text), pairSpec())
 	}
 	for name, text := range map[string]string{
+		"dashes":   "seats:\n  - owner: {harness: codex}\n  - checker: {harness: claude}\n",
 		"clean":    pair,
 		"CRLF":     strings.ReplaceAll(pair, "\n", "  \r\n\r\n"),
 		"BOM":      "\ufeff" + pair,
-		"UTF-16LE": wide(binary.LittleEndian),
-		"UTF-16BE": wide(binary.BigEndian),
+		"UTF-16LE": wide(binary.LittleEndian, pair),
+		"UTF-16BE": wide(binary.BigEndian, pair),
 		"capitals": strings.ToUpper(pair),
 		"markers":  "---\n" + pair + "---\n",
-		"nulls":    pair + "name:\nchecks: ~\nrounds: null\n",
 		"merge":    "seats:\n  owner: &a {harness: codex, count: 1, model: }\n  checker: {<<: [*a], Harness: claude}\n",
 	} {
 		equal(t, name, parse(t, text), pairSpec())
@@ -120,7 +133,11 @@ func TestErrors(t *testing.T) {
 		{strings.Repeat("#\n", 200_000), 1, "over 256 KB"},
 		{"- a\n", 1, "not a list"},
 		{"name: x\n", 1, "a rig needs seats"},
-		{"name: x\nseats: [owner]\n", 2, "a rig needs seats"},
+		{"name: x\nseats: [owner]\n", 2, "needs its name and settings"},
+		{"seats:\n- {name: a, harness: codex, role: none}\n- {name: A, harness: codex, role: none}\n", 3, `a seat named "a"`},
+		{wide(binary.LittleEndian, pair+"\tlead: {harness: claude}\n"), 4, "tab"},
+		{wide(binary.BigEndian, pair+"checks:\n  - ! grep TODO x\n"), 5, "put the value in quotes"},
+		{pair + "instructions: " + strings.Repeat("a", 70_000), 4, "64 KB"},
 		{"\nseets: {}\n", 2, `unknown key "seets"; did you mean "seats"?`},
 		{pair + "---\nname: x\n", 4, "second YAML document"},
 		{pair + "\tlead: {harness: claude}\n", 4, "tab"},
@@ -184,7 +201,11 @@ func TestErrors(t *testing.T) {
 		{pair + "  lead: {harness: claude, count: 2}\n  Lead-2: {harness: claude, role: none}\n", 5, `named "lead-2"`},
 		{pair + "  lead: {harness: claude, count: 100}\n  none: {harness: claude, count: 99}\n", 5, "more than 200"},
 		{seat("harnes: claude"), 6, `did you mean "harness"?`},
-		{seat("harness: claude-code"), 6, `did you mean "claude"?`},
+		{claude("dir: ../x"), 7, "not among the repository's files"},
+		{claude("dir: /srv"), 7, "not among"},
+		{claude("dir: a/.git"), 7, "not among"},
+		{seat("harness: terminal\n    instructions: x"), 7, "does nothing"},
+		{seat("harness: cluade"), 6, `did you mean "claude"?`},
 		{seat("harness: script"), 4, "nothing to run"},
 		{seat("harness: terminal\n    access: full"), 7, "does nothing for a terminal seat"},
 		{seat("harness: codex\n    effort: very high"), 7, "single word"},

@@ -99,6 +99,15 @@ func checkCopy(entry string) error {
 	return nil
 }
 
+func checkDir(dir string) error {
+	parts := strings.Split(path.Clean(dir), "/")
+	if slices.Contains([]string{"", "..", "~"}, parts[0]) || strings.ContainsFunc(dir, unicode.IsControl) ||
+		slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, ".git") }) {
+		return fmt.Errorf("%.60q is not among the repository's files; give a folder relative to its root, such as web", dir)
+	}
+	return nil
+}
+
 func checkShell(line string) error {
 	file, err := parseShell(line, syntax.LangPOSIX)
 	if err != nil {

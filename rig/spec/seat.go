@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -14,11 +15,39 @@ import (
 const (
 	maxCount = 100
 	maxSeats = 200
+	// maxSeatText keeps a seat's instructions within one argument of a program.
+	maxSeatText = 64 << 10
+	tooMuchText = "a seat takes at most 64 KB of such text; commit the long part as a file, and name that"
 )
 
-func seatKeys() []string {
-	return strings.Fields("harness role tier count model effort command args env allow network access billing fallback")
+func seatKeys() []string { return keysOf[seatFile]() }
+
+func accessLevels() []string {
+	return []string{string(rig.AccessRead), string(rig.AccessWrite), string(rig.AccessFull)}
 }
+
+func billings() []string { return []string{string(rig.BillPlan), string(rig.BillAPI)} }
+
+func claudeEfforts() []string { return []string{"low", "medium", "high", "xhigh", "max"} }
+
+// harnessAliases are the products' own names.
+var harnessAliases = map[string]string{
+	"claude code": "claude", "claude-code": "claude", "claude_code": "claude", "claudecode": "claude",
+	"codex cli": "codex", "codex-cli": "codex",
+}
+
+// plainWord is a key or a harness as rig spells it.
+func plainWord(word string) string {
+	word = strings.ToLower(word)
+	return cmp.Or(harnessAliases[word], word)
+}
+
+func (p *parser) harness(f field, valid []string) rig.Harness {
+	return pick[rig.Harness](p, f, plainWord(p.text(f, anything)), valid)
+}
+
+// size is the room that texts take as paragraphs.
+func size(texts []string) int { return len(strings.Join(texts, "\n\n") + "\n\n") }
 
 func duties() []string {
 	return []string{string(rig.RoleLead), string(rig.RolePlanner), string(rig.RoleOwner), string(rig.RoleChecker), string(rig.RoleNone)}
@@ -36,7 +65,7 @@ func idleKeys(h rig.Harness) []string {
 	case rig.HarnessCodex:
 		return []string{"command"}
 	case rig.HarnessTerminal, rig.HarnessScript:
-		return []string{"tier", "model", "effort", "allow", "network", "access", "billing", "fallback"}
+		return []string{"tier", "model", "effort", "allow", "network", "access", "billing", "fallback", "instructions"}
 	}
 	return nil
 }
@@ -49,6 +78,8 @@ func (p *parser) seats(f field) []rig.Seat {
 	var groups []field
 	if f.set() && f.value.Kind == yaml.MappingNode {
 		groups = p.entries(f.value, strings.ToLower)
+	} else if f.set() && f.value.Kind == yaml.SequenceNode {
+		groups = p.listedSeats(f)
 	}
 	if len(groups) == 0 && len(p.problems) == before {
 		p.fail(f.line, "a rig needs seats, each a name with its settings; start with: %s", minimalFile)
@@ -74,6 +105,29 @@ func (p *parser) seats(f field) []rig.Seat {
 	return team.Seats
 }
 
+// listedSeats reads seats that are written as a list, as if each stood under its name.
+func (p *parser) listedSeats(f field) (groups []field) {
+	for _, e := range p.elements(f) {
+		var entries []field
+		if e.value.Kind == yaml.MappingNode {
+			entries = p.entries(e.value, strings.ToLower)
+		}
+		i := slices.IndexFunc(entries, func(f field) bool { return f.key == "name" && f.set() })
+		switch {
+		case i >= 0:
+			if e.key = strings.ToLower(p.text(entries[i], anything)); e.key != "" {
+				e.listed = true
+				groups = append(groups, e)
+			}
+		case len(entries) == 1 && entries[0].value.Kind == yaml.MappingNode: // "- owner: {…}"
+			groups = append(groups, entries[0])
+		default:
+			p.fail(e.line, "a seat in a list needs its name and settings; write - {name: owner, harness: codex}")
+		}
+	}
+	return groups
+}
+
 // group returns the seats that one entry under `seats:` stands for.
 func (p *parser) group(g field) []rig.Seat {
 	if err := checkSeatName(g.key); err != nil {
@@ -83,7 +137,11 @@ func (p *parser) group(g field) []rig.Seat {
 		p.fail(g.line, "seat %.60q needs its settings, not %s; write {harness: claude} after its name", g.key, describe(g.value))
 		return []rig.Seat{{Name: g.key, Group: g.key}}
 	}
-	f := p.fields(g.value, seatKeys(), func(key string) string {
+	keys := seatKeys()
+	if g.listed {
+		keys = keysOf[namedSeat]()
+	}
+	f := p.fields(g.value, keys, func(key string) string {
 		if slices.Contains(topKeys(), key) {
 			return "it belongs at the top level, without indentation"
 		}
@@ -106,7 +164,7 @@ func (p *parser) group(g field) []rig.Seat {
 }
 
 func (p *parser) seat(g field, f map[string]field) rig.Seat {
-	harness := choice[rig.Harness](p, f["harness"], harnesses())
+	harness := p.harness(f["harness"], harnesses())
 	if missing(f["harness"]) {
 		p.fail(g.line, `seat %.60q has no harness; add "harness:" with one of: %s`, g.key, strings.Join(harnesses(), ", "))
 	}
@@ -127,7 +185,16 @@ func (p *parser) seat(g field, f map[string]field) rig.Seat {
 		Command:  p.text(f["command"], anything),
 		Env:      p.env(f["env"]),
 		Allow:    p.list(f["allow"], checkAllow),
-		Access:   choice[rig.Access](p, f["access"], []string{string(rig.AccessRead), string(rig.AccessWrite), string(rig.AccessFull)}),
+		Access:   choice[rig.Access](p, f["access"], accessLevels()),
+		Pod:      strings.ToLower(p.text(f["pod"], checkSeatName)),
+		Standing: p.list(f["instructions"], anything),
+		Startup:  p.list(f["startup"], anything),
+	}
+	if dir := path.Clean(p.text(f["dir"], checkDir)); dir != "." {
+		seat.Dir = dir
+	}
+	if len(seat.Standing) > 0 && size(slices.Concat(p.standing, seat.Standing)) > maxSeatText {
+		p.fail(f["instructions"].line, "instructions: %s", tooMuchText)
 	}
 	if seat.Role == rig.RoleOwner && seat.Access == rig.AccessRead {
 		p.fail(f["access"].line, "an owner has to edit files; use access: write")
@@ -164,7 +231,7 @@ func (p *parser) engine(harness rig.Harness, f map[string]field) rig.Fallback {
 		Effort:  p.effort(harness, f["effort"]),
 		Args:    p.args(f["args"]),
 		Network: p.boolean(f["network"]),
-		Billing: choice[rig.Billing](p, f["billing"], []string{string(rig.BillPlan), string(rig.BillAPI)}),
+		Billing: choice[rig.Billing](p, f["billing"], billings()),
 	}
 }
 
@@ -175,11 +242,11 @@ func (p *parser) fallback(f field, own rig.Fallback, role Role, tier Tier) *rig.
 	}
 	fields := map[string]field{"harness": f}
 	if f.value.Kind == yaml.MappingNode {
-		fields = p.fields(f.value, strings.Fields("harness model effort args network billing"), noHint)
+		fields = p.fields(f.value, keysOf[fallbackFile](), noHint)
 	}
 	harness := own.Harness
 	if fields["harness"].set() {
-		harness = choice[rig.Harness](p, fields["harness"], vendors())
+		harness = p.harness(fields["harness"], vendors())
 	}
 	other, _ := p.equip(f.line, p.engine(harness, fields), role, tier)
 	if harness != "" && harness == own.Harness && other.Model == own.Model && other.Billing == own.Billing && slices.Equal(other.Args, own.Args) {
@@ -195,7 +262,7 @@ func missing(f field) bool { return !f.set() && !f.mistyped() }
 
 func (p *parser) effort(h rig.Harness, f field) string {
 	if h == rig.HarnessClaude {
-		return choice[string](p, f, []string{"low", "medium", "high", "xhigh", "max"})
+		return choice[string](p, f, claudeEfforts())
 	}
 	// Codex's levels depend on the model.
 	return strings.ToLower(p.text(f, checkWord))

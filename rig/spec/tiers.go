@@ -12,7 +12,7 @@ import (
 // Tier is how much model a role needs.
 type Tier string
 
-func tierNames() []string { return []string{"strong", "balanced", "cheap"} }
+func tierNames() []string { return keysOf[tiersFile]() }
 
 func vendors() []string { return []string{string(rig.HarnessClaude), string(rig.HarnessCodex)} }
 
@@ -60,7 +60,7 @@ func (p *parser) readTiers(f field) Tiers {
 	}
 	for name, tier := range keys(f, tierNames()...) {
 		for vendor, entry := range keys(tier, vendors()...) {
-			if own, harness := keys(entry, "model", "effort"), rig.Harness(vendor); own != nil {
+			if own, harness := keys(entry, keysOf[choiceFile]()...), rig.Harness(vendor); own != nil {
 				choice := Choice{p.text(own["model"], checkNotOption), p.effort(harness, own["effort"])}
 				tiers[Tier(name)][harness] = choice.or(tiers[Tier(name)][harness])
 			}

@@ -73,7 +73,10 @@ func (p *parser) list(f field, check rule) []string {
 
 // choice returns one of the valid values, or "" if it is absent or wrong.
 func choice[T ~string](p *parser, f field, valid []string) T {
-	text := strings.ToLower(p.text(f, anything))
+	return pick[T](p, f, strings.ToLower(p.text(f, anything)), valid)
+}
+
+func pick[T ~string](p *parser, f field, text string, valid []string) T {
 	if text != "" && !slices.Contains(valid, text) {
 		p.fail(f.line, "%s: unknown value %.60q; %s", f.key, text, suggest(text, valid))
 		return ""
