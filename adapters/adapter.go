@@ -5,6 +5,8 @@ package adapters
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -56,6 +58,22 @@ type Launch struct {
 	Probe   bool
 	Memo    Memo
 	Account rig.Account // as the last probe found it
+}
+
+// Cwd is where the harness starts: the seat's `dir:` if that is a folder inside the worktree, and else its root.
+func (l Launch) Cwd() string {
+	if l.Seat.Dir == "" {
+		return l.Dir
+	}
+	root, err := os.OpenRoot(l.Dir) // which follows no link out
+	if err != nil {
+		return l.Dir
+	}
+	defer root.Close()
+	if info, err := root.Stat(l.Seat.Dir); err != nil || !info.IsDir() {
+		return l.Dir
+	}
+	return filepath.Join(l.Dir, l.Seat.Dir)
 }
 
 // Reviews reports whether the seat rules on others' work, so that nothing may sway it or widen its reach.

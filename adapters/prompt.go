@@ -46,8 +46,9 @@ func Permission(id, action string) Prompt {
 
 // RunPermission is a request to run a shell line in dir.
 func (l Launch) RunPermission(id, command, dir string) Prompt {
-	own, _ := filepath.EvalSymlinks(l.Dir)
-	if dir != "" && dir != l.Dir && dir != own {
+	cwd := l.Cwd()
+	own, _ := filepath.EvalSymlinks(cwd)
+	if dir != "" && dir != cwd && dir != own {
 		return Permission(id, "run, in "+dir+":\n"+command)
 	}
 	prompt := Permission(id, "run:\n"+command)

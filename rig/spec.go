@@ -3,7 +3,9 @@
 package rig
 
 import (
+	"path"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -127,6 +129,8 @@ type Seat struct {
 	// Standing is the user's own instructions for it, and Startup their messages for a start without a conversation.
 	Standing []string `json:"standing,omitempty"`
 	Startup  []string `json:"startup,omitempty"`
+	// Adopted marks a session of the user's. Its Command is the name of the program that ran there then.
+	Adopted bool `json:"adopted,omitempty"`
 	// Origin says where a model or effort comes from that the seat's own keys do not give.
 	Origin string `json:"-"`
 	// Env holds KEY=value entries. They may be secrets, so they are never stored.
@@ -152,6 +156,16 @@ func (s Seat) Prompts() bool {
 func (s Seat) Runs(h Harness) bool {
 	return s.Harness == h || s.Fallback != nil && s.Fallback.Harness == h
 }
+
+// Shell reports whether the seat would run a message as commands.
+func (s Seat) Shell() bool {
+	program, _, _ := strings.Cut(strings.TrimPrefix(s.Command, "exec "), " ")
+	shells := strings.Fields(". sh bash zsh fish dash ash ksh csh tcsh nu pwsh xonsh elvish ssh mosh-client su sudo $SHELL") // "." is no command at all
+	return s.Harness == HarnessTerminal && slices.Contains(shells, path.Base(program))
+}
+
+// SeatAddressed is the seat that a person means by a name in any letter case, or by pod.member.
+func SeatAddressed(name string) string { return strings.ReplaceAll(strings.ToLower(name), ".", "-") }
 
 // Covered is the seat with its fallback in place of its own harness.
 func (s Seat) Covered() Seat {

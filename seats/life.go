@@ -66,7 +66,7 @@ func (s *Seat) start(ctx context.Context, fresh bool) {
 			if fresh {
 				s.record.Parked = adapters.Memo{}
 			}
-			if fresh || s.recast() || s.record.Role != s.config.Launch.Seat.Role || !s.record.Used {
+			if fresh || !s.resumable() {
 				s.forget(s.record.Topic, base)
 			}
 			s.record.Ending = ending
@@ -79,6 +79,18 @@ func (s *Seat) start(ctx context.Context, fresh bool) {
 			s.log("started", Began(s.Status().Resumed))
 		}
 	}()
+}
+
+func (s *Seat) resumable() bool {
+	seat := s.config.Launch.Seat
+	return !s.recast() && s.record.Role == seat.Role && s.record.Dir == seat.Dir && s.record.Used
+}
+
+// Resumes reports whether Start would take up a conversation.
+func (s *Seat) Resumes() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.resumable() && s.record.Harness.Vendor()
 }
 
 // Began says how a launch began.
@@ -135,7 +147,7 @@ func (s *Seat) launch(ctx context.Context, probe bool) bool {
 		seat := s.config.Launch.Seat
 		s.record.Mark, s.record.Print = s.config.Mark+"/"+rand.Text()[:8], s.config.Print
 		probe = probe || s.recast()
-		s.record.Fallback, s.record.Resumed = s.config.Fallback, false
+		s.record.Fallback, s.record.Resumed, s.record.Dir = s.config.Fallback, false, seat.Dir
 		s.record.Harness, s.record.Role, s.record.Failure, s.record.Roots = seat.Harness, seat.Role, "", nil
 		r = s.open(ctx, probe)
 	})
@@ -160,6 +172,9 @@ func (s *Seat) launch(ctx context.Context, probe bool) bool {
 func (s *Seat) Running() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if b := s.config.Borrowed; b != nil {
+		return b.Process.Alive()
+	}
 	return len(s.record.Roots) > 0 && !slices.ContainsFunc(s.record.Roots, func(id proc.ID) bool { return !id.Alive() })
 }
 

@@ -33,7 +33,7 @@ func (r *run) Fail(cause error) {
 		if screen = strings.Join(strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' }), "\n"); screen != "" && !hopeless(cause) {
 			why += " Its last output:\n" + rig.Tail(screen, lastWords)
 		}
-		if gone != nil {
+		if gone != nil && r.config.Borrowed == nil {
 			why = fmt.Sprintf("The tmux session of %s is gone.", s.name)
 		}
 		r.update(func(*Seat) {
@@ -70,6 +70,10 @@ func (s *Seat) unlessRestarted(generation int, change func()) {
 func (s *Seat) crashed(ctx context.Context, generation int, why string, steady bool) {
 	s.log("crashed", why)
 	s.unlessRestarted(generation, func() {
+		if s.config.Borrowed != nil {
+			s.exited(why)
+			return
+		}
 		if s.record.Crashes++; steady {
 			s.record.Crashes = 1
 		}

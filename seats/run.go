@@ -58,7 +58,7 @@ func (r *run) update(change func(s *Seat)) {
 }
 
 func (r *run) Run(ctx context.Context, env proc.Env, argv ...string) error {
-	place := tmux.Program{Session: r.config.Session, Title: r.seat.name, Dir: r.config.Launch.Dir, Argv: argv, Remain: true}
+	place := tmux.Program{Session: r.config.Session, Title: r.seat.name, Dir: r.config.Launch.Cwd(), Argv: argv, Remain: true}
 	// Not cut short by ctx: a session that nobody has recorded would outlive `rig down`.
 	pane, id, err := r.seat.launcher.Start(context.WithoutCancel(ctx), r.config.Server, r.Pane(), place, env)
 	r.seat.update(func() {
@@ -75,7 +75,7 @@ func (r *run) Spawn(env proc.Env, log string, argv ...string) (proc.ID, error) {
 	}
 	defer out.Close()
 	// The helper has no pane of its own, and must not act on the one in which `rig up` ran.
-	cmd := proc.Command(context.Background(), env.Without("TMUX", "TMUX_PANE"), r.config.Launch.Dir, argv...)
+	cmd := proc.Command(context.Background(), env.Without("TMUX", "TMUX_PANE"), r.config.Launch.Cwd(), argv...)
 	cmd.Stdout, cmd.Stderr = out, out
 	if err := cmd.Start(); err != nil {
 		return proc.ID{}, err

@@ -43,6 +43,13 @@ type Config struct {
 	Print string
 	// Fallback says that Launch has the seat's fallback in place of its own harness.
 	Fallback bool
+	Borrowed *Borrowed
+}
+
+// Borrowed is a pane of the user's in which the seat lives. It is kept out of the record, which lists what rig may end.
+type Borrowed struct {
+	Pane    tmux.Pane
+	Process proc.ID
 }
 
 // record is what outlives the daemon. Its JSON is a stored format.
@@ -54,6 +61,7 @@ type record struct {
 	Print   string        `json:"print"`
 	Harness rig.Harness   `json:"harness"`
 	Role    rig.Role      `json:"role"`
+	Dir     string        `json:"dir,omitempty"` // in which the conversation was begun
 	// Topic is what the conversation is about, Base the commit that it was begun on.
 	Topic    string        `json:"topic"`
 	Base     string        `json:"base"`
@@ -179,6 +187,13 @@ func (s *Seat) Configure(config Config) (stale bool) {
 	return s.record.Print != config.Print
 }
 
+// Stale reports whether the running launch was made from other settings.
+func (s *Seat) Stale(settings string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.record.Print != settings
+}
+
 // update changes the seat under its lock, and tells everyone who waits.
 func (s *Seat) update(change func()) {
 	s.mu.Lock()
@@ -206,6 +221,9 @@ func (s *Seat) publish() {
 		s.status.Since = time.Now()
 	}
 	s.status.State, s.status.Detail, s.status.Pane = now.state, now.detail, s.record.Pane
+	if s.config.Borrowed != nil && s.run != nil { // once it has ended, its id may be another pane's
+		s.status.Pane = s.config.Borrowed.Pane
+	}
 	s.status.Ending, s.status.Failed = s.record.Ending, s.record.Failure != "" && now.state == rig.SeatExited
 	s.status.Limit, s.status.Account = s.record.Limit, s.record.Account
 	s.status.Harness, s.status.Used, s.status.Resumed = s.record.Harness, s.record.Used, s.record.Resumed

@@ -25,6 +25,8 @@ type Pane struct {
 	PID     int    `json:"pid"`
 	TTY     string `json:"tty"`
 	Socket  string `json:"socket"`
+	// Borrowed marks a pane of the user's. It is read and typed into, and never changed or ended.
+	Borrowed bool `json:"borrowed,omitempty"`
 }
 
 // target names the session too: ids start again with the server, and must not lead to a pane of the user's.
@@ -37,6 +39,14 @@ func (p Pane) run(ctx context.Context, commands ...command) (string, error) {
 		return "", fmt.Errorf("tmux %s: there is no pane", commands[0][0])
 	}
 	return p.server().run(ctx, nil, commands...)
+}
+
+// alter is run, for commands that change the pane or its session.
+func (p Pane) alter(ctx context.Context, commands ...command) (string, error) {
+	if p.Borrowed {
+		return "", errBorrowed
+	}
+	return p.run(ctx, commands...)
 }
 
 // Program is what a session runs.
@@ -67,7 +77,7 @@ func (s Server) Start(ctx context.Context, pane Pane, p Program) (Pane, error) {
 }
 
 func (p Pane) respawn(ctx context.Context, program Program) (string, error) {
-	return p.run(ctx,
+	return p.alter(ctx,
 		append(command{"respawn-pane", "-k", "-t", p.target(), "-c", literal(program.Dir), "--"}, program.Argv...),
 		command{"display-message", "-p", "-t", p.target(), paneFormat})
 }
@@ -123,7 +133,7 @@ func (p Pane) Exists(ctx context.Context) bool {
 
 // Kill removes the pane. Its session ends with it, unless the user has opened something there.
 func (p Pane) Kill(ctx context.Context) error {
-	_, err := p.run(ctx, command{"set-option", "-u", "-t", p.target(), "key-table"}, command{"kill-pane", "-t", p.target()})
+	_, err := p.alter(ctx, command{"set-option", "-u", "-t", p.target(), "key-table"}, command{"kill-pane", "-t", p.target()})
 	return err
 }
 
@@ -133,7 +143,7 @@ func (p Pane) Resize(ctx context.Context, width, height int) error {
 	if err != nil || clients != "" {
 		return err
 	}
-	_, err = p.run(ctx,
+	_, err = p.alter(ctx,
 		command{"resize-window", "-t", p.target(), "-x", strconv.Itoa(width), "-y", strconv.Itoa(height)},
 		// Resizing pins the size; unpinned, it stays until a client attaches.
 		command{"set-option", "-w", "-u", "-t", p.target(), "window-size"})
@@ -143,6 +153,9 @@ func (p Pane) Resize(ctx context.Context, width, height int) error {
 // Paste pastes text as a terminal would: in brackets if the program has asked for them.
 func (p Pane) Paste(ctx context.Context, text string) error {
 	buffer := p.Session // its own, so that seats never get each other's text
+	if p.Borrowed {
+		buffer = "rig-" + strconv.Itoa(p.PID)
+	}
 	out, err := p.server().run(ctx, strings.NewReader(text),
 		command{"load-buffer", "-b", buffer, "-"},
 		// Asked in the same call: a paste into a pane whose program has ended crashes the whole of tmux 3.3.

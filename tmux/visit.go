@@ -30,6 +30,9 @@ func (s Server) Detach(ctx context.Context) error {
 // a new line. Bindings belong to the whole server, so the session gets a table of its own,
 // named table, which starts as a copy of the user's.
 func (p Pane) AddKeys(ctx context.Context, table string) error {
+	if p.Borrowed {
+		return errBorrowed
+	}
 	s, session := p.server(), p.Session
 	root, _ := s.run(ctx, nil, command{"list-keys", "-T", "root"}) // it fails if there are none
 	script := regexp.MustCompile(`(?m)^(bind-key\s+(?:-r\s+)?-T\s+)root\b`).ReplaceAllString(root, "${1}"+table)

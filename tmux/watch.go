@@ -40,7 +40,9 @@ func (w Watcher) Refresh() {
 func (w Watcher) Watch(ctx context.Context, p Pane, folder string, show func(Screen)) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if err := p.tap(ctx, folder, w.Refresh); err != nil {
+	if p.Borrowed {
+		go tick(ctx, w.Refresh)
+	} else if err := p.tap(ctx, folder, w.Refresh); err != nil {
 		return err
 	}
 	for {

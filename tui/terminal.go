@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -46,6 +47,9 @@ func (m *model) typeInto(seat string) tea.Cmd {
 	return call(m, api.Locate, seat, func(m *model, session api.Session, err error) tea.Cmd {
 		if m.terminal != t {
 			return nil
+		}
+		if err == nil && session.Adopted {
+			err = fmt.Errorf("%s is your own session, which typing here would resize. Leave with ctrl+q, and open it with o.", seat)
 		}
 		if err == nil {
 			t.client = m.Embed(session)

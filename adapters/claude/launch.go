@@ -151,7 +151,10 @@ func (r *recipe) grant() {
 	for _, words := range slices.Concat(r.Checks, r.Allow) {
 		rules.Allow = append(rules.Allow, "Bash("+escapeGlob(strings.Join(words, " "))+" *)")
 	}
-	mode := "dontAsk"
+	mode, files := "dontAsk", "./**"
+	if r.Cwd() != r.Dir {
+		r.flags, files = append(r.flags, "--add-dir="+r.Dir), "/"+escapeGlob(r.Dir)+"/**"
+	}
 	switch {
 	case r.Seat.Access == rig.AccessFull:
 		mode = "bypassPermissions"
@@ -160,7 +163,7 @@ func (r *recipe) grant() {
 	case r.Seat.Prompts():
 		mode = "manual"
 	case r.Seat.Access == rig.AccessWrite:
-		rules.Allow = append(rules.Allow, "Edit(./**)")
+		rules.Allow = append(rules.Allow, "Edit("+files+")")
 	}
 	if r.Seat.Access == rig.AccessRead {
 		rules.Deny = append(rules.Deny, "Edit", "Write", "NotebookEdit")

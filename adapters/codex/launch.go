@@ -57,6 +57,9 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	if !l.Reviews() {
 		roots = append(roots, user.Sandbox.Writable...)
 	}
+	if l.Cwd() != l.Dir {
+		roots = append(roots, l.Dir)
+	}
 	argv := []string{"codex", "app-server", "--listen", "unix://" + l.Socket}
 	var failed error
 	set := func(key string, value any) {

@@ -179,7 +179,7 @@ func (s *session) open(ctx context.Context, mayStart bool) error {
 	if err == nil {
 		s.host.Resumed()
 	} else if mayStart {
-		if err = s.rpc.call(ctx, "thread/start", threadParams{Cwd: s.launch.Dir}, &reply); err == nil {
+		if err = s.rpc.call(ctx, "thread/start", threadParams{Cwd: s.launch.Cwd()}, &reply); err == nil {
 			err = s.name(ctx, reply.Thread.ID)
 		}
 	}

@@ -83,30 +83,10 @@ func onTask(run func(ctx context.Context, id rig.TaskID, rest []string) error) f
 // seatAddress resolves SEAT, in the rig of the working folder, or SEAT@RIG, from anywhere.
 func (a *app) seatAddress(address string) (api.Client, string, error) {
 	seat, name, remote := strings.Cut(address, "@")
-	home, err := a.home()
-	if !remote {
-		return a.client(home), seat, err
+	if remote && name == "" {
+		return api.Client{}, "", rig.Invalidf("The rig is missing after the @. Use SEAT, or SEAT@RIG.")
 	}
-	if card, _ := home.Card(); err == nil && strings.EqualFold(card.Name, name) {
-		return a.client(home), seat, nil
-	}
-	root, err := api.Root(a.env)
-	if err != nil {
-		return api.Client{}, "", err
-	}
-	var checkouts []string
-	for found, card := range api.Homes(root) {
-		if strings.EqualFold(card.Name, name) {
-			home, checkouts = found, append(checkouts, card.Checkout)
-		}
-	}
-	switch len(checkouts) {
-	case 0:
-		err = rig.Invalidf("There is no rig named %q. Its name is its folder's, or the `name:` in its rig.yaml.", name)
-	case 1:
-	default:
-		err = rig.Invalidf("Several rigs are named %q: %s. Run this inside the one that you mean.", name, strings.Join(checkouts, ", "))
-	}
+	home, err := a.homeNamed(name)
 	return a.client(home), seat, err
 }
 

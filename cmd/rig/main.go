@@ -105,13 +105,15 @@ your checks on that commit, another seat reviews it, and you land it.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Run", a.upCommand(), a.sendCommand(), a.runCommand(), a.downCommand(), a.demoCommand())
-	group("Look", a.tuiCommand(), a.attachCommand(), a.psCommand(), a.queueCommand(), a.showCommand(), a.diffCommand(),
+	group("Run", a.upCommand(), a.sendCommand(), a.runCommand(), a.broadcastCommand(), a.downCommand(), a.demoCommand())
+	group("Look", a.tuiCommand(), a.attachCommand(), a.psCommand(), a.lsCommand(), a.whoamiCommand(), a.queueCommand(), a.showCommand(), a.diffCommand(),
 		a.reportCommand(), a.statsCommand(), a.verifyCommand(), a.inboxCommand(), a.logCommand(), a.captureCommand(), a.waitCommand())
 	group("Decide", a.landCommand(), a.reviseCommand(), a.answerCommand(), a.allowCommand(), a.retryCommand(), a.cancelCommand(),
 		a.interruptCommand(), a.restartCommand(), a.handoffCommand(), a.gcCommand())
 	group("Project", a.newCommand(), a.stateCommand(), a.contextCommand())
-	group("Set up", a.doctorCommand(), a.setupCommand(), a.userMCPCommand(), a.initCommand(), a.rolesCommand(), a.updateCommand())
+	group("Set up", a.doctorCommand(), a.setupCommand(), a.userMCPCommand(), a.initCommand(), a.rolesCommand(), a.updateCommand(),
+		a.importCommand(), a.schemaCommand())
+	group("Your own tmux sessions", a.discoverCommand(), a.adoptCommand(), a.releaseCommand())
 	root.AddCommand(a.seatCommand(), a.adaptersCommand(), a.daemonCommand(), a.versionCommand())
 	return root
 }

@@ -10,7 +10,9 @@ import (
 func (a *app) queueCommand() *cobra.Command {
 	queue := a.queueListCommand()
 	queue.Use, queue.Short = "queue", "List the tasks"
-	queue.AddCommand(a.queueListCommand(), a.queueMoveCommand())
+	show := a.showCommand()
+	show.Example = "  rig queue show T1"
+	queue.AddCommand(a.queueListCommand(), a.queueCreateCommand(), show, a.queueMoveCommand())
 	return queue
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -108,7 +109,7 @@ func (task *taskInput) read(a *app, cmd *cobra.Command, args []string) (params a
 // queue sends a task, and has show tell of it before any warning.
 func (a *app) queue(ctx context.Context, task api.AddParams, show func(api.Added)) (rig.TaskID, error) {
 	location, home, err := a.locateRig()
-	if task.Key = uuid.NewString(); err == nil && task.Research != "" {
+	if task.Key = cmp.Or(task.Key, uuid.NewString()); err == nil && task.Research != "" {
 		task.Research, err = filepath.Abs(task.Research)
 	}
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,10 +23,10 @@ import (
 )
 
 func (a *app) upCommand() *cobra.Command {
-	var detach bool
+	var detach, preview bool
 	var fresh []string
 	cmd := &cobra.Command{
-		Use:   "up [FILE]",
+		Use:   "up [FILE|RIG]",
 		Short: "Start or restore the team, and open the dashboard",
 		Long: `Start or restore the team, and open the shared dashboard. tmux's detach key leaves it running.
 
@@ -33,13 +34,23 @@ The team comes from FILE, or rig.yaml, or else from the harnesses that are
 installed. Run it again to apply changes to the file, or to restart a seat that
 has exited. Each seat resumes its conversation if it has one.
 
+FILE may be an OpenRig spec; what does not carry over is listed on standard error.
+RIG is a name or id from ` + "`rig ls`" + `, and brings that rig back from anywhere.
+
 With -d or without a terminal, it returns once each seat is ready or says what it
 needs; it exits 1 if a seat could not start or is not logged in.`,
-		Example: "  rig up\n  rig up -d examples/two-codex.yaml",
+		Example: "  rig up\n  rig up -d examples/two-codex.yaml\n  rig up --plan\n  rig up shop",
 		Args:    takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			file, err := a.fileMeant(strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			if preview {
+				return a.preview(cmd.Context(), file, fresh)
+			}
 			detach = detach || a.json || !a.interactive()
-			home, err := a.up(cmd.Context(), strings.Join(args, ""), detach, fresh...)
+			home, err := a.up(cmd.Context(), file, detach, fresh...)
 			if err != nil || detach {
 				return err
 			}
@@ -47,8 +58,61 @@ needs; it exits 1 if a seat could not start or is not logged in.`,
 		},
 	}
 	cmd.Flags().BoolVarP(&detach, "detach", "d", false, "do not open the dashboard")
+	cmd.Flags().BoolVar(&preview, "plan", false, "say what would start, restart or stop, and change nothing")
+	cmd.Flags().StringVar(&a.dir, "cwd", a.dir, "work in the repository at `DIR`")
 	cmd.Flags().StringSliceVar(&fresh, "fresh", nil, "start the `SEAT` without its conversation; its task and edits stay")
 	return a.withJSON(cmd)
+}
+
+// fileMeant takes an argument for a file, or else for a rig, which it enters, or else for a folder with a rig.yaml.
+func (a *app) fileMeant(arg string) (string, error) {
+	info, missing := os.Stat(arg)
+	if arg == "" || missing == nil && !info.IsDir() {
+		return arg, nil
+	}
+	r, err := a.rigNamed(arg)
+	switch {
+	case err == nil:
+		return lastFile(r.Card), a.enter(r)
+	case !errors.Is(err, errNoSuchRig):
+		return "", err
+	case missing == nil:
+		return filepath.Join(arg, "rig.yaml"), nil
+	}
+	return "", rig.Invalidf("The rig file cannot be read: %v. %v", missing, err)
+}
+
+// lastFile is the rig file last applied, if that is still there.
+func lastFile(card api.Card) string {
+	if _, err := os.Stat(card.File); err != nil {
+		return ""
+	}
+	return card.File
+}
+
+// preview asks only a daemon that is running: without one, every seat would start.
+func (a *app) preview(ctx context.Context, file string, fresh []string) error {
+	home, params, err := a.plan(ctx, file)
+	if err == nil {
+		params.Fresh, err = seatsNamed(params.Spec, fresh)
+	}
+	if err != nil {
+		return err
+	}
+	running := api.Client{Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) {
+		return api.Connect(ctx, home.Socket())
+	}}
+	plan, err := api.Preview.Call(ctx, running, params)
+	if absent(err) {
+		err = nil
+		for _, seat := range params.Spec.Seats {
+			plan = append(plan, api.PlanOf(seat, api.Starts))
+		}
+	}
+	return report(a, func(plan []api.SeatPlan) {
+		a.say("%s\n", strings.Join(params.Notes, "\n"))
+		table(a, "SEAT WOULD ROLE HARNESS MODEL FOLDER", plan, func(s api.SeatPlan) []any { return []any{s.Seat, s.Change, s.Role, s.Harness, s.Model, s.Dir} })
+	})(plan, err)
 }
 
 func (a *app) up(ctx context.Context, file string, settle bool, fresh ...string) (api.Home, error) {
@@ -59,16 +123,21 @@ func (a *app) up(ctx context.Context, file string, settle bool, fresh ...string)
 	if err != nil {
 		return home, err
 	}
+	return home, a.raise(ctx, home, params, settle)
+}
+
+// raise carries out what plan has checked.
+func (a *app) raise(ctx context.Context, home api.Home, params api.UpParams, settle bool) error {
 	params.Settle = settle
 	if !a.json {
 		a.say("%s", strings.Join(params.Notes, "\n"))
 	}
 	if err := os.MkdirAll(string(home), 0o700); err != nil {
-		return home, fmt.Errorf("rig cannot make its state folder (%w). Point RIG_HOME at a folder that you can write to.", err)
+		return fmt.Errorf("rig cannot make its state folder (%w). Point RIG_HOME at a folder that you can write to.", err)
 	}
 	var team []api.SeatInfo
 	told := map[string]bool{}
-	err = api.Up.Stream(ctx, a.client(home), params, func(seats []api.SeatInfo) error {
+	err := api.Up.Stream(ctx, a.client(home), params, func(seats []api.SeatInfo) error {
 		team = seats
 		for _, seat := range seats {
 			if settle && !a.json && !told[seat.Seat] && seat.State != rig.SeatStarting {
@@ -86,7 +155,7 @@ func (a *app) up(ctx context.Context, file string, settle bool, fresh ...string)
 			err = fmt.Errorf("The rig is up, but %s cannot work yet: %s", seat.Seat, firstLine(seat.Detail))
 		}
 	}
-	return home, err
+	return err
 }
 
 // seatsNamed lists the seats that go by these names, or by these keys in the rig file.
@@ -113,7 +182,7 @@ func firstLine(text string) string {
 func readiness(seat api.SeatInfo) string {
 	switch seat.State {
 	case rig.SeatIdle, rig.SeatWorking:
-		parts := []string{"ready", seat.Began}
+		parts := slices.DeleteFunc([]string{"ready", seat.Began}, func(part string) bool { return part == "" })
 		if seat.Account.Billing != "" {
 			parts = append(parts, "billing: "+seat.Account.String())
 		}
@@ -159,7 +228,7 @@ func (a *app) plan(ctx context.Context, file string) (home api.Home, p api.UpPar
 			err = cmp.Or(err, a.installed(seat.Covered()))
 		}
 	}
-	p.Notes = append(describe(p.Spec, p.File), missingCopies(p.Spec, p.Checkout)...)
+	p.Notes = slices.Concat(describe(p.Spec, p.File), missingCopies(p.Spec, p.Checkout), missingFolders(ctx, git, p.Spec))
 	return home, p, err
 }
 
@@ -168,6 +237,16 @@ func missingCopies(s rig.Spec, checkout string) (notes []string) {
 	for _, path := range s.Copy {
 		if _, err := os.Lstat(filepath.Join(checkout, path)); err != nil && !strings.ContainsAny(path, "*?[") {
 			notes = append(notes, fmt.Sprintf("`copy:` names %s, which your checkout does not have, so the seats go without it.", path))
+		}
+	}
+	return notes
+}
+
+// missingFolders warns of each `dir:` that the branch lacks. A task may yet add it.
+func missingFolders(ctx context.Context, git *repo.Repo, s rig.Spec) (notes []string) {
+	for i, seat := range s.Seats {
+		if seat.Dir != "" && (i == 0 || s.Seats[i-1].Group != seat.Group) && !git.HasFolder(ctx, s.Branch, seat.Dir) {
+			notes = append(notes, fmt.Sprintf("%s has no folder %s, so %s starts at the root of its worktree.", s.Branch, seat.Dir, seat.Group))
 		}
 	}
 	return notes
@@ -198,6 +277,19 @@ func (a *app) readSpec(given, checkout, last string) (string, rig.Spec, error) {
 	if file == "" {
 		team, err := spec.Default(filepath.Base(checkout), all.Installed(a.env), root.FS())
 		return "", team, err
+	}
+	if spec.IsRigSpec(data) {
+		imported, err := importSpec(file, data, checkout)
+		if err != nil {
+			return "", rig.Spec{}, err
+		}
+		data = imported.YAML
+		a.warnLeft(imported.Left)
+	}
+	if other := filepath.Join(checkout, "rig.yml"); given == "" && file == filepath.Join(checkout, "rig.yaml") {
+		if _, err := os.Stat(other); err == nil {
+			a.warn("There is a rig.yml too, which is not read. Keep only one of the two.")
+		}
 	}
 	path, _ := filepath.Abs(file)
 	parsed, err := spec.Parse(strings.TrimPrefix(file, checkout+"/"), data, filepath.Base(checkout), root.FS())

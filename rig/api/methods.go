@@ -74,6 +74,7 @@ type UpParams struct {
 	Env      proc.Env            `json:"env"`
 	Notes    []string            `json:"notes"` // for the log
 	Fresh    []string            `json:"fresh"` // the seats that are to start without their conversations
+	Adopt    []Binding           `json:"adopt"`
 	// Settle holds the answer until each seat is ready or says what it needs.
 	Settle bool `json:"settle"`
 }

@@ -26,6 +26,10 @@ type SeatInfo struct {
 	Session string        `json:"session"`
 	PID     int           `json:"pid"`
 	Dir     string        `json:"dir"`
+	Group   string        `json:"group"` // its key in the rig file
+	Pod     string        `json:"pod"`
+	Shell   bool          `json:"shell"`   // it would run a message as commands
+	Adopted bool          `json:"adopted"` // its session is the user's
 	// Began is "resumed" or "afresh"; `rig up` says "running" of a seat that it has left alone.
 	Began   string      `json:"began"`
 	Account rig.Account `json:"account"`
@@ -40,6 +44,9 @@ type SeatInfo struct {
 // Remark says in a few words what the seat is doing or waiting for.
 func (s SeatInfo) Remark() string {
 	remark := cmp.Or(s.Waiting, rig.Title(s.Detail))
+	if s.Adopted {
+		remark = strings.TrimSuffix(fmt.Sprintf("adopted from %s; %s", s.Session, remark), "; ")
+	}
 	if s.FallbackFor != "" {
 		remark = strings.TrimSuffix(fmt.Sprintf("in place of %s; %s", s.FallbackFor, remark), "; ")
 	}
@@ -147,6 +154,8 @@ type Screen struct {
 type Session struct {
 	Socket string `json:"socket"`
 	Name   string `json:"name"`
+	// Adopted marks a session of the user's, which a client of another size would resize.
+	Adopted bool `json:"adopted,omitempty"`
 }
 
 // RigInfo is the rig as a whole.

@@ -33,6 +33,8 @@ type config struct {
 	Up       bool     `json:"up"`
 	// Tmux is the socket of the server that the seats are on, or "" for the default one.
 	Tmux string `json:"tmux"`
+	// Adopted holds the sessions of those seats of Spec that are the user's.
+	Adopted map[string]adoption `json:"adopted,omitempty"`
 }
 
 // Daemon is one rig.

@@ -80,6 +80,9 @@ func (h *herald) label(seats []api.SeatInfo) {
 	h.mu.Unlock()
 	var panes []int
 	for _, seat := range seats {
+		if seat.Adopted {
+			continue
+		}
 		if sessions = append(sessions, seat.Session); label != calmLabel {
 			panes = append(panes, seat.PID) // a new session starts with the calm one
 		}

@@ -233,5 +233,5 @@ func (d *Daemon) locate(ctx context.Context, _ api.Caller, seat string) (api.Ses
 		_ = pane.AddKeys(ctx, d.keyTable()) // tmux's own detach key works either way
 		err = pane.Front(ctx)
 	}
-	return api.Session{Socket: pane.Socket, Name: pane.Session}, err
+	return api.Session{Socket: pane.Socket, Name: pane.Session, Adopted: pane.Borrowed}, err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -40,6 +39,20 @@ func (d *Daemon) post(key string, m rig.Message, answers string) (id int64, err 
 	return id, err
 }
 
+// greet queues a seat's start-up messages, less those that still wait from an earlier start. It is called under the lock.
+func (d *Daemon) greet(seat rig.Seat) error {
+	var errs []error
+	for _, text := range seat.Startup {
+		m := rig.Message{Seat: seat.Name, From: rig.FromRig, Kind: rig.KindMessage, Text: text}
+		_, err := d.store.Waiting(m)
+		if errors.Is(err, store.ErrNotFound) {
+			_, err = d.post("", m, "")
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
 // send queues a message from the user or from a seat.
 func (d *Daemon) send(from api.Caller, p api.TellParams) (told api.Told, err error) {
 	text, err := rig.CleanText("message", p.Text)
@@ -71,12 +84,10 @@ func (d *Daemon) send(from api.Caller, p api.TellParams) (told api.Told, err err
 }
 
 func (d *Daemon) maySend(from string, to rig.Seat) error {
-	program, _, _ := strings.Cut(strings.TrimPrefix(to.Command, "exec "), " ")
-	shells := []string{".", "sh", "bash", "zsh", "fish", "dash", "ksh", "nu", "$SHELL"} // "." is no command at all
 	switch {
 	case to.Name == from:
 		return errors.New("That is your own seat. Just go on with your work.")
-	case to.Harness == rig.HarnessTerminal && slices.Contains(shells, filepath.Base(program)):
+	case to.Shell():
 		return fmt.Errorf("%s is a shell, which would run your words as commands, so only the user can message it.", to.Name)
 	}
 	// A review is worth something only if the author cannot talk to the reviewer.

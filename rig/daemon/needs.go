@@ -85,6 +85,8 @@ func (d *Daemon) needOf(m *member, task rig.TaskID) need {
 		return item(rig.NeedLimit, "%s and its fallback are both at their usage limits. It goes on by itself at %s.", name, seats.Clock(d.covers[name].Until))
 	case status.State == rig.SeatLimited:
 		return item(rig.NeedLimit, "%s is at its usage limit %s. It goes on by itself then.", name, status.Detail)
+	case status.Failed && m.spec.Adopted:
+		return item(rig.NeedRestart, "%s\nIts messages are kept. Put another in its place with `rig adopt --bind %s=SESSION`, or let it go with `rig release %[2]s`.", status.Detail, name)
 	case status.Failed:
 		return item(rig.NeedRestart, "%s\nIts task and messages are kept. Start it again with `rig up`, or without its conversation with `rig up --fresh %s`.", status.Detail, name)
 	case status.Stuck:

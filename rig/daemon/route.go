@@ -34,6 +34,8 @@ func (d *Daemon) route() {
 	api.HandleStream(s, api.Output, d.output)
 
 	api.HandleStream(s, api.Up, d.up)
+	api.Handle(s, api.Preview, d.preview)
+	api.Handle(s, api.Release, d.releaseSession)
 	api.Handle(s, api.Down, d.down)
 	api.Handle(s, api.Dashboard, d.openDashboard)
 	api.HandleStream(s, api.Land, d.land)
@@ -73,9 +75,22 @@ func WhileDown(ctx context.Context, home api.Home, env proc.Env, class api.Class
 	if class != api.Look || d.config.Up {
 		return nil, errors.Join(d.store.Check(), d.store.Close())
 	}
+	return d.serveLocally(ctx), nil
+}
+
+// AsStored serves one look in the caller's own process, even at a rig that was up when its daemon died.
+func AsStored(ctx context.Context, home api.Home, env proc.Env) (net.Conn, error) {
+	d, err := open(home, env)
+	if err != nil {
+		return nil, err
+	}
+	return d.serveLocally(ctx), nil
+}
+
+func (d *Daemon) serveLocally(ctx context.Context) net.Conn {
 	client, server := net.Pipe()
 	go d.server.Serve(ctx, server)
-	return localCall{client, d.store}, nil
+	return localCall{client, d.store}
 }
 
 // localCall closes the database with the call.

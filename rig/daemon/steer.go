@@ -62,6 +62,9 @@ func (d *Daemon) restart(_ context.Context, _ api.Caller, seat string) (api.Seat
 	if err != nil {
 		return api.SeatInfo{}, err
 	}
+	if m.spec.Adopted {
+		return api.SeatInfo{}, fmt.Errorf("%s is your own session, which rig never restarts. Step in with `rig attach %[1]s`.", m.spec.Name)
+	}
 	d.mu.Lock()
 	m.Start(m.life, d.opener()(m.spec.Name), false)
 	d.mu.Unlock()

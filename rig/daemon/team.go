@@ -13,6 +13,7 @@ import (
 
 	"rig/adapters"
 	"rig/adapters/all"
+	"rig/adapters/terminal"
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/brief"
@@ -34,7 +35,7 @@ func (d *Daemon) readableDir(seat string) string { return d.home.Path("seats", s
 
 // findSeat resolves a name as a person or a model would write it, under the lock.
 func (d *Daemon) findSeat(name string) (rig.Seat, error) {
-	name = strings.ToLower(name)
+	name = rig.SeatAddressed(name)
 	var names, group []string
 	for _, seat := range d.config.Spec.Seats {
 		if seat.Name == name {
@@ -89,13 +90,27 @@ func (d *Daemon) seatConfig(seat rig.Seat) (seats.Config, error) {
 	}
 	launch.Allowed = func(line string) bool { return spec.Allowed(line, launch.Allow) }
 	launch.Unwrapped = spec.Unwrapped
-	// The role text and the fallback are left out: a new teammate is no reason to cut a turn short.
-	seat.Fallback, seat.Specialist = nil, false
-	settings, _ := json.Marshal([]any{seat, seat.Env, launch.Checks})
-	return seats.Config{
+	config := seats.Config{
 		Adapter: adapter, Launch: launch, Server: d.place.tmux, Session: d.sessionName(seat.Name),
-		Mark: d.mark(markSeat, seat.Name), Print: api.Digest(string(settings)), Fallback: d.covers[seat.Name].For != "",
-	}, err
+		Mark: d.mark(markSeat, seat.Name), Print: settingsOf(d.config.Spec, seat), Fallback: d.covers[seat.Name].For != "",
+	}
+	if a, ok := d.config.Adopted[seat.Name]; ok {
+		a.Pane.Server = d.place.tmux
+		config.Adapter, config.Borrowed = terminal.Borrowed{Process: a.Process}, &seats.Borrowed{Pane: a.Pane, Process: a.Process}
+	}
+	return config, err
+}
+
+// settingsOf is a digest of all that a running harness would have to be restarted for.
+func settingsOf(team rig.Spec, seat rig.Seat) string {
+	var checks [][]string
+	if seat.Harness.Vendor() {
+		checks, seat.Standing = spec.CommandPrefixes(team.Checks), slices.Concat(team.Standing, seat.Standing)
+	}
+	// The role text and the fallback are left out: a new teammate is no reason to cut a turn short.
+	seat.Fallback, seat.Specialist, seat.Pod, seat.Startup = nil, false, "", nil
+	settings, _ := json.Marshal([]any{seat, seat.Env, checks})
+	return api.Digest(string(settings))
 }
 
 // seatTeam gives each seat of the spec its member, under the lock. It starts nothing,
@@ -128,10 +143,13 @@ func (d *Daemon) seatTeam() (stale []string, _ error) {
 
 // opener prepares seats' worktrees for their start, looking the branch up once for all of them.
 func (d *Daemon) opener() func(seat string) seats.Prepare {
-	git, branch := d.place.repo, d.config.Spec.Branch
+	git, branch, adopted := d.place.repo, d.config.Spec.Branch, d.config.Adopted
 	tip := sync.OnceValues(func() (string, error) { return git.Tip(d.life, branch) })
 	return func(seat string) seats.Prepare {
 		return func(ctx context.Context) (head string, err error) {
+			if _, theirs := adopted[seat]; theirs {
+				return "", nil // it has no worktree
+			}
 			commit, err := tip()
 			if err != nil {
 				return "", err
@@ -168,6 +186,7 @@ func (d *Daemon) seatInfos() ([]api.SeatInfo, error) {
 		*info = api.SeatInfo{
 			Seat: seat.Name, Role: seat.Role, Harness: seat.Harness, Model: seat.Model, State: rig.SeatExited,
 			Detail: "the rig is down", Task: held[seat.Name], Mail: unsent[seat.Name], Dir: d.worktreeDir(seat.Name),
+			Group: seat.Group, Pod: seat.Pod, Shell: seat.Shell(), Adopted: seat.Adopted,
 			Spending: own(spent), FallbackFor: d.covers[seat.Name].For, ResetsAt: d.covers[seat.Name].Until,
 		}
 		if info.Task != 0 && info.Tokens > 0 {
@@ -184,6 +203,11 @@ func (d *Daemon) seatInfos() ([]api.SeatInfo, error) {
 			if status.State != rig.SeatExited {
 				info.PID, info.Began = status.Pane.PID, seats.Began(status.Resumed)
 			}
+		} else if d.config.Up && !d.live {
+			info.Detail = "its daemon is not running"
+		}
+		if a, ok := d.config.Adopted[seat.Name]; ok {
+			info.Session, info.Dir, info.Began = a.Session, a.Dir, ""
 		}
 	}
 	return infos, errors.Join(errs...)

@@ -56,8 +56,9 @@ func (d *Daemon) raise(p api.UpParams) (started map[string]bool, err error) {
 	if d.life.Err() != nil {
 		return nil, errors.New("The rig was being stopped. Run `rig up` again.")
 	}
-	for i, seat := range p.Spec.Seats {
-		p.Spec.Seats[i].Env = p.SeatEnv[seat.Name]
+	next, err := d.configOf(p)
+	if err != nil {
+		return nil, err
 	}
 	if err := errors.Join(d.linkSelf(), d.home.WriteCard(api.Card{Name: p.Spec.Name, Checkout: p.Checkout, File: p.File})); err != nil {
 		return nil, err
@@ -68,8 +69,7 @@ func (d *Daemon) raise(p api.UpParams) (started map[string]bool, err error) {
 	d.mu.Lock()
 	var left []*member
 	for name, m := range d.team {
-		was, _ := d.config.Spec.Seat(name)
-		if now, ok := p.Spec.Seat(name); !ok || now.Harness != was.Harness {
+		if d.replaces(next, name) {
 			left = append(left, m)
 		}
 	}
@@ -81,7 +81,7 @@ func (d *Daemon) raise(p api.UpParams) (started map[string]bool, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	before := d.config
-	next := config{Spec: p.Spec, File: p.File, Checkout: p.Checkout, GitDir: p.GitDir, Up: true, Tmux: before.Tmux}
+	next.Tmux = before.Tmux
 	if !before.Up || !slices.ContainsFunc(slices.Collect(maps.Values(d.team)), (*member).Running) {
 		next.Tmux, _, _ = strings.Cut(p.Env.Get("TMUX"), ",")
 	}
@@ -93,7 +93,7 @@ func (d *Daemon) raise(p api.UpParams) (started map[string]bool, err error) {
 	for _, m := range left {
 		name := m.spec.Name
 		delete(d.team, name)
-		if _, stays := p.Spec.Seat(name); !stays {
+		if _, stays := next.Spec.Seat(name); !stays {
 			if unsent, _ := d.store.Unsent(name); unsent > 0 {
 				d.note("left", name, fmt.Sprintf("it has left the team with %s unread, kept in case it returns", rig.Count(unsent, "message")))
 			}
@@ -119,21 +119,46 @@ func (d *Daemon) raise(p api.UpParams) (started map[string]bool, err error) {
 	}
 	prepare, started := d.opener(), map[string]bool{}
 	for name, m := range d.team {
-		status, fresh := m.Status(), slices.Contains(p.Fresh, name)
-		if fresh || gone[name] || slices.Contains(stale, name) || status.State == rig.SeatExited || status.State == rig.SeatAuthRequired || status.Deaf {
+		if wantsStart(p, m) || gone[name] || slices.Contains(stale, name) {
+			fresh := slices.Contains(p.Fresh, name)
+			if fresh || !m.Resumes() {
+				err = errors.Join(err, d.greet(m.spec))
+			}
 			m.Start(m.life, prepare(name), fresh)
 			started[name] = true
 		}
 	}
 	d.poke()
-	return started, nil
+	return started, err
+}
+
+// configOf is what applying p stores, but for the tmux server.
+func (d *Daemon) configOf(p api.UpParams) (config, error) {
+	for i, seat := range p.Spec.Seats {
+		p.Spec.Seats[i].Env = p.SeatEnv[seat.Name]
+	}
+	adopted, err := d.adoptions(p)
+	return config{Spec: withAdopted(p.Spec, adopted), File: p.File, Checkout: p.Checkout, GitDir: p.GitDir, Up: true, Adopted: adopted}, err
+}
+
+// replaces reports whether a member has to leave for the next config, under the lock.
+func (d *Daemon) replaces(next config, name string) bool {
+	was, _ := d.config.Spec.Seat(name)
+	now, stays := next.Spec.Seat(name)
+	return !stays || now.Harness != was.Harness || next.Adopted[name].Process != d.config.Adopted[name].Process
+}
+
+// wantsStart reports whether `rig up` starts a seat even if its settings are the same.
+func wantsStart(p api.UpParams, m *member) bool {
+	status := m.Status()
+	return slices.Contains(p.Fresh, m.spec.Name) || status.State == rig.SeatExited || status.State == rig.SeatAuthRequired || status.Deaf
 }
 
 // lost finds the seats whose panes have gone, though their harnesses may take a moment to notice.
 func lost(ctx context.Context, server tmux.Server, team map[string]*member) map[string]bool {
 	running := map[string]tmux.Pane{}
 	for name, m := range team {
-		if status := m.Status(); status.State != rig.SeatStarting {
+		if status := m.Status(); status.State != rig.SeatStarting && !m.spec.Adopted {
 			running[name] = status.Pane
 		}
 	}
@@ -194,6 +219,9 @@ func (d *Daemon) rereadEnv() {
 		return
 	}
 	data, err := os.ReadFile(d.config.File)
+	if spec.IsRigSpec(data) {
+		return // which has no such key
+	}
 	var now rig.Spec
 	if err == nil {
 		now, err = spec.Parse(d.config.File, data, d.config.Spec.Name, os.DirFS(d.config.Checkout))
@@ -210,8 +238,9 @@ func (d *Daemon) rereadEnv() {
 // markDown records that no seat is to run, under the lock.
 func (d *Daemon) markDown() error {
 	clear(d.team)
+	d.config = d.config.without(slices.Collect(maps.Keys(d.config.Adopted))...)
 	d.config.Up = false
-	return errors.Join(d.store.SaveConfig(d.config), d.fileNeeds())
+	return errors.Join(d.store.SaveConfig(d.config), d.cast(), d.fileNeeds())
 }
 
 func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stopped, error) {
@@ -233,7 +262,9 @@ func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stoppe
 	d.work.Wait()
 	var stopped api.Stopped
 	for _, m := range members {
-		if note := d.keepEdits(ctx, m); note != "" {
+		if m.spec.Adopted {
+			stopped.Notes = append(stopped.Notes, m.spec.Name+" is released: its session is yours, and is left as it is.")
+		} else if note := d.keepEdits(ctx, m); note != "" {
 			stopped.Notes = append(stopped.Notes, note)
 		}
 	}

@@ -69,3 +69,9 @@ func (r *Repo) reachable(ctx context.Context, commit string) (bool, error) {
 	}
 	return false, nil
 }
+
+// HasFolder reports whether a branch has a folder at path.
+func (r *Repo) HasFolder(ctx context.Context, branch, path string) bool {
+	kind, _ := r.git.line(ctx, "cat-file", "-t", "refs/heads/"+branch+":"+path)
+	return kind == "tree"
+}

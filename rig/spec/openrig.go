@@ -162,7 +162,7 @@ func (m *importer) member(member field, pod string, shared start) {
 	f := m.take(member, "id agent_ref profile runtime cwd model role startup restore_policy")
 	id, ref := m.id(member, f["id"]), m.text(f["agent_ref"], anything)
 	seat := namedSeat{Name: m.seatName(member.line, pod+"-"+id)}
-	seat.Pod = fitSeatName(pod)
+	seat.Pod = SeatName(pod)
 	seat.Harness = m.harness(f["runtime"], []string{"claude", "codex", "terminal"})
 	if !f["runtime"].set() {
 		m.fail(member.line, `member %.60q has no runtime; add "runtime:" with claude-code, codex or terminal`, id)
@@ -196,15 +196,11 @@ func (m *importer) member(member field, pod string, shared start) {
 	m.file.Seats = append(m.file.Seats, seat)
 }
 
-func fitSeatName(name string) string {
-	return fmt.Sprintf("%.*s", maxSeatName, cmp.Or(strings.TrimLeft(dashed(name, inSeatName), "_-"), "seat"))
-}
-
 // seatName is the member's address, or the nearest name that is valid and free.
 func (m *importer) seatName(line int, address string) string {
-	name := fitSeatName(address)
+	name := SeatName(address)
 	for n := 2; slices.Contains(duties(), name) || slices.ContainsFunc(m.file.Seats, func(s namedSeat) bool { return s.Name == name }); n++ {
-		name = fmt.Sprintf("%.*s-%d", maxSeatName-len("-200"), fitSeatName(address), n)
+		name = fmt.Sprintf("%.*s-%d", maxSeatName-len("-200"), SeatName(address), n)
 	}
 	if name != address {
 		m.leave(line, "%.60q is the seat %s, since a name is unique and has up to %d letters, digits, _ and -", address, name, maxSeatName)

@@ -42,6 +42,11 @@ func checkRigName(name string) error {
 	return nil
 }
 
+// SeatName is the valid name that is nearest to any text.
+func SeatName(name string) string {
+	return fmt.Sprintf("%.*s", maxSeatName, cmp.Or(strings.TrimLeft(dashed(strings.ToLower(name), inSeatName), "_-"), "seat"))
+}
+
 func checkSeatName(name string) error {
 	switch fixed := cmp.Or(strings.TrimLeft(dashed(name, inSeatName), "_-"), "seat"); {
 	case fixed != name:
