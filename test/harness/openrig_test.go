@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"rig/rig"
-	"rig/rig/api"
 	"rig/test/model"
 	"rig/test/sandbox"
 )
@@ -39,7 +38,7 @@ func TestATwoCodexRigSpecTakesATaskToReady(t *testing.T) {
 
 	s.on("Implement T1", model.Shell("echo in > page.txt && echo out > ../top.txt"), submit("Add a page"))
 	s.act("\nCandidate: ", func(r model.Request) model.Step {
-		return model.Sequence(r, model.Tool("verdict", api.VerdictArgs{Candidate: field(r.Prompt, "Candidate"), Decision: rig.Approve, Summary: "Fine."}))
+		return model.Sequence(r, model.Tool("verdict", rig.Verdict{Candidate: field(r.Prompt, "Candidate"), Decision: rig.Approve, Summary: "Fine."}))
 	})
 	s.Rig("queue", "create", "--destination", "dev-owner@starter", "--body", "Add a page")
 	s.Rig("wait", "T1", "--timeout", sandbox.Patience.String())

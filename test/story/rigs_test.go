@@ -14,7 +14,7 @@ import (
 
 const catSeat = "{harness: terminal, role: none, command: exec cat}"
 
-func plan(u *user.User, args ...string) string {
+func previewed(u *user.User, args ...string) string {
 	var rows []string
 	for _, seat := range user.JSON[[]api.SeatPlan](u, append([]string{"up", "--plan"}, args...)...) {
 		rows = append(rows, seat.Seat+":"+string(seat.Change))
@@ -36,7 +36,7 @@ func TestUpChangesOnlyTheSeatsThatTheFileChanges(t *testing.T) {
 	commit(u, "web/index.html", "")
 	next := same + "  heir: {role: owner, " + user.PuppetSeat + "}\n  aide: {harness: terminal, role: none, command: 'echo \"$V\"; exec cat', env: {V: changed}}\n"
 	u.Write("rig.yaml", next+"  new: {harness: terminal, role: none, command: 'pwd; exec cat', dir: web, startup: Good morning}\n")
-	equal(t, "the plan", plan(u), "checker:keep same:keep heir:start aide:restart new:start owner:stop")
+	equal(t, "the plan", previewed(u), "checker:keep same:keep heir:start aide:restart new:start owner:stop")
 	equal(t, "the aide after a plan", u.Seat("aide").PID, before["aide"])
 	u.Rig("up", "-d")
 	for name, pid := range before {
@@ -67,7 +67,7 @@ func TestSeveralRigsFromAnywhere(t *testing.T) {
 	}
 	has(t, u.Rig("ls"), "no rig yet")
 	u.InitRepo(map[string]string{"rig.yaml": "name: shop\nseats:\n  aide: " + catSeat + "\n"})
-	equal(t, "the plan", plan(u), "aide:start")
+	equal(t, "the plan", previewed(u), "aide:start")
 	equal(t, "state after a plan", exists(stateRoot(u)), false)
 	second := filepath.Join(u.Home, "zz", "shop")
 	u.Git("clone", "--quiet", ".", second)
@@ -85,7 +85,7 @@ func TestSeveralRigsFromAnywhere(t *testing.T) {
 	}
 	u.Rig("send", "aide@shop", "to the first") // the working folder's rig wins
 
-	u.Dir = u.Home
+	u.Repo = u.Home
 	ours, theirs := listed()
 	equal(t, "states", ours.State+" "+theirs.State, "up up")
 	for _, args := range [][]string{{"up", "shop"}, {"down", "shop"}, {"send", "aide@shop", "x"}} {
@@ -104,7 +104,7 @@ func TestSeveralRigsFromAnywhere(t *testing.T) {
 	u.Rig("down", theirs.ID)
 	u.Rig("down", "shop")
 	awaitNoProcess(t, u)
-	equal(t, "the plan by name", plan(u, "shop"), "aide:start")
+	equal(t, "the plan by name", previewed(u, "shop"), "aide:start")
 	has(t, u.Rig("ls"), "down", "(gone)")
 	equal(t, "seats of all rigs", len(user.JSON[[]api.SeatInfo](u, "ps", "-A")), 2)
 	equal(t, "processes after looking", len(u.Processes()), 0)
@@ -134,7 +134,7 @@ func TestOpenRigsEverydayCommands(t *testing.T) {
 	u.Refused(1, "No seat is left", "broadcast", "--pod", "ops", "x")
 	u.Refused(2, "dev, ops", "broadcast", "--pod", "web", "x")
 
-	u.Dir = u.Home
+	u.Repo = u.Home
 	create := []string{"queue", "create", "--source", "me", "--destination", "dev-impl@shop", "--body", "Add it", "--priority", "urgent", "--id", "k"}
 	equal(t, "the task, and the same again", u.Rig(create...)+u.Rig(create...), "T1T1")
 	u.Refused(2, "not an owner", "queue", "create", "--destination", "dev-qa@shop", "--body", "x")
@@ -162,6 +162,6 @@ func TestASpecAndItsImportAreOneTeam(t *testing.T) {
 	equal(t, "what is left out", imported.Stderr, started.Stderr)
 	lacks(t, imported.Stdout, "secret")
 	u.Write("rig.yaml", imported.Stdout)
-	equal(t, "the plan for the imported file", plan(u), "ops-human:keep")
+	equal(t, "the plan for the imported file", previewed(u), "ops-human:keep")
 	u.Refused(2, "nothing to import", "import", "rig.yaml")
 }
