@@ -69,9 +69,9 @@ func (c *courier) work() {
 
 // step does what can be done now. It says why mail waits, and when to look again if no change will tell.
 func (c *courier) step(status Status) (reason string, again time.Duration) {
-	// An adopted shell may have inherited the mail of an agent that had its name.
+	// A shell may have inherited the mail of an agent that had its name, and would run it.
 	seat := c.config.Launch.Seat
-	m, ok, err := c.seat.store.NextMessage(c.seat.name, status.State == rig.SeatWorking || seat.Adopted && seat.Shell())
+	m, ok, err := c.seat.store.NextMessage(c.seat.name, status.State == rig.SeatWorking || seat.Role == rig.RoleNone && seat.Shell())
 	if err != nil {
 		return err.Error(), slowestLook
 	}

@@ -44,6 +44,9 @@ func (d *Daemon) greet(seat rig.Seat) error {
 	var errs []error
 	for _, text := range seat.Startup {
 		m := rig.Message{Seat: seat.Name, From: rig.FromRig, Kind: rig.KindMessage, Text: text}
+		if seat.Shell() {
+			m.From = rig.FromUser // a shell takes no one else's words, and only their own rig file gives it any
+		}
 		_, err := d.store.Waiting(m)
 		if errors.Is(err, store.ErrNotFound) {
 			_, err = d.post("", m, "")

@@ -59,6 +59,14 @@ func TestUpChangesOnlyTheSeatsThatTheFileChanges(t *testing.T) {
 	equal(t, "its folder", owner.Do("pwd"), u.Seat("owner").Dir)
 }
 
+func TestAShellDoesNotRunWhatWasMeantForTheSeatBeforeIt(t *testing.T) {
+	u := begin(t)
+	u.Up("seats: {aide: {harness: script, role: none, command: exec cat, startup: echo theirs}}")
+	u.Write("rig.yaml", "seats: {aide: {harness: terminal, role: none, startup: echo $((6 * 7))th}}")
+	u.Rig("up", "-d")
+	lacks(t, u.AwaitScreen(u.Pane("aide"), "42th"), "theirs")
+}
+
 func TestSeveralRigsFromAnywhere(t *testing.T) {
 	u := begin(t)
 	type row struct {
