@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"net"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ import (
 // settle lets a harness finish with one turn or start before the next is timed.
 const settle = 150 * time.Millisecond
 
+const openInbox = `--settings={"crossSessionInbound": "accept"}`
+
 // harness is a real program, whose model is scripted.
 type harness struct {
 	name    string
@@ -30,7 +33,7 @@ type harness struct {
 }
 
 var (
-	claude = harness{"claude", (*sandbox.World).WithClaude, []string{"claude", "--permission-mode=acceptEdits"}, '❯'}
+	claude = harness{"claude", (*sandbox.World).WithClaude, []string{"claude", "--permission-mode=acceptEdits", openInbox}, '❯'}
 	codex  = harness{"codex", (*sandbox.World).WithCodex, []string{"codex", "--no-daemon"}, '›'}
 )
 
@@ -97,6 +100,22 @@ func (d *desk) startBare() start {
 	return start{ready, d.heard("bare").Sub(began)}
 }
 
+// post puts a note into the inbox socket of a bare Claude Code, and returns when it began to.
+func (d *desk) post() time.Time {
+	sockets, _ := filepath.Glob(filepath.Join(d.Root, "*", "cc-socks*", d.Tmux("display-message", "-p", "-t", "bare", "#{pane_pid}")+".sock"))
+	if len(sockets) != 1 {
+		d.b.Fatalf("want one inbox, found %q", sockets)
+	}
+	began := time.Now()
+	inbox, err := net.Dial("unix", sockets[0])
+	if err != nil {
+		d.b.Fatal(err)
+	}
+	defer inbox.Close()
+	fmt.Fprintf(inbox, `{"type": "user", "message": {"role": "user", "content": %q}}`+"\n", d.note())
+	return began
+}
+
 func (d *desk) stopBare() {
 	d.Tmux("kill-server")
 	d.Await("the harness to end", func() bool { return len(d.Processes()) == 0 })
@@ -121,9 +140,10 @@ func report(b *testing.B, series map[string][]time.Duration) {
 }
 
 // BenchmarkHarnessMessage runs until the model has the request: from the start of `rig send SEAT`,
-// and from that of the tmux that presses Enter in the bare harness. The two take turns, so both meet the same load.
+// from that of the tmux that presses Enter in the bare harness, and from a write to a bare Claude Code's inbox.
+// They take turns, so all meet the same load.
 func BenchmarkHarnessMessage(b *testing.B) {
-	const rounds = 20 // Claude Code's inbox slows down after 28
+	const rounds = 15 // Claude Code's inbox slows down after 28
 	onBoth(b, func(b *testing.B, h harness) {
 		times := map[string][]time.Duration{}
 		bare, seated := newDesk(b, h), newDesk(b, h)
@@ -137,7 +157,11 @@ func BenchmarkHarnessMessage(b *testing.B) {
 				bare.AwaitScreen("bare", note)
 				began := time.Now()
 				bare.Tmux("send-keys", "-t", "bare", "Enter")
-				times["bare"] = append(times["bare"], bare.heard("bare").Sub(began))
+				times["typed"] = append(times["typed"], bare.heard("bare").Sub(began))
+				if h.name == claude.name {
+					began = bare.post()
+					times["inbox"] = append(times["inbox"], bare.heard("bare").Sub(began))
+				}
 
 				seated.AwaitSeat("owner", rig.SeatIdle)
 				began = time.Now()
