@@ -12,6 +12,9 @@ import (
 // The size of a session until someone looks at it.
 const defaultWidth, defaultHeight = "120", "36"
 
+// scrollback is the user's number of lines, and 10,000 at least.
+const scrollback = "#{?#{e|>:#{history-limit},10000},#{history-limit},10000}"
+
 const paneFormat = "#{pane_id}\t#{pane_pid}\t#{pane_tty}\t#{socket_path}"
 
 // ownOption is set on the panes that rig makes.
@@ -84,16 +87,22 @@ func (p Pane) respawn(ctx context.Context, program Program) (string, error) {
 
 // open starts the program where rig knows of no pane for it.
 func (s Server) open(ctx context.Context, p Program) (string, error) {
-	session := command{"new-session", "-d", "-s", p.Session, "-x", defaultWidth, "-y", defaultHeight}
-	out, err := s.create(ctx, session, p)
+	target := "=" + p.Session + ":"
+	// A pane's scrollback is fixed when it is made, so the first one only holds the place.
+	session := []command{
+		{"new-session", "-d", "-s", p.Session, "-x", defaultWidth, "-y", defaultHeight, "--", "cat", "-"},
+		{"set-option", "-t", target, "-F", "history-limit", scrollback},
+	}
+	replace := command{"new-window", "-k", "-t", target + "^"}
+	out, err := s.create(ctx, session, replace, p)
 	if err != nil {
 		out, err = s.Stray(ctx, p.Session).respawn(ctx, p)
 	}
 	if err != nil { // the session has outlived its pane, with windows of the user's
-		out, err = s.create(ctx, command{"new-window", "-t", "=" + p.Session + ":"}, p)
+		out, err = s.create(ctx, nil, command{"new-window", "-t", target}, p)
 	}
 	if err != nil { // the server was just exiting
-		out, err = s.create(ctx, session, p)
+		out, err = s.create(ctx, session, replace, p)
 	}
 	return out, err
 }
@@ -104,7 +113,7 @@ func (s Server) Stray(ctx context.Context, session string) Pane {
 	return Pane{Server: s, Session: session, Socket: s.Socket, ID: append(strings.Fields(out), "")[0]}
 }
 
-func (s Server) create(ctx context.Context, opening command, p Program) (string, error) {
+func (s Server) create(ctx context.Context, first []command, opening command, p Program) (string, error) {
 	target := "=" + p.Session + ":"
 	set := func(args ...string) command { return append(command{"set-option", "-t", target}, args...) }
 	// Only the dashboard does not remain, and each of its viewers has to see all of it.
@@ -113,7 +122,7 @@ func (s Server) create(ctx context.Context, opening command, p Program) (string,
 	if p.Remain {
 		window, remain = set("-w", "-u", "window-size"), "on"
 	}
-	return s.run(ctx, nil,
+	return s.run(ctx, nil, append(first,
 		slices.Concat(opening, command{"-n", literal(p.Title), "-c", literal(p.Dir), "-P", "-F", paneFormat, "--"}, p.Argv),
 		set("-p", ownOption, "1"),
 		set("-w", "remain-on-exit", remain),
@@ -122,7 +131,7 @@ func (s Server) create(ctx context.Context, opening command, p Program) (string,
 		set("detach-on-destroy", "on"),
 		set("mouse", "on"),
 		set("status-left", " rig "),
-		set("status-right", " #{prefix} d leaves it running "))
+		set("status-right", " #{prefix} d leaves it running "))...)
 }
 
 // Exists reports whether the pane is still there, if only with its last screen.

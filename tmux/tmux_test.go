@@ -41,6 +41,22 @@ func TestFoldersAndArgumentsStayLiteralAndARestartKeepsThePane(t *testing.T) {
 	}
 }
 
+func TestScrollbackIsRaisedForRigsSessionsAloneAndNeverLowered(t *testing.T) {
+	t.Parallel()
+	w := sandbox.New(t)
+	limit := func(session string) string {
+		pane := start(t, w, Pane{}, session, w.Root, "env", "cat")
+		return w.Tmux("display-message", "-p", "-t", pane.ID, "#{history_limit} #{session_windows} #{window_width}")
+	}
+	if got, global := limit("a"), w.Tmux("show-options", "-gv", "history-limit"); got != "10000 1 120" || global != "2000" {
+		t.Errorf("lines, windows and width are %s, and the user's sessions get %s lines", got, global)
+	}
+	w.Tmux("set-option", "-g", "history-limit", "30000", ";", "set-option", "-g", "base-index", "1")
+	if got := limit("b"); got != "30000 1 120" {
+		t.Errorf("lines, windows and width are %s", got)
+	}
+}
+
 func TestAPaneThatIsGoneNeverStandsForAnother(t *testing.T) {
 	t.Parallel()
 	w := sandbox.New(t)

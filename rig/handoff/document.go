@@ -70,9 +70,12 @@ var (
 	commitForm = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 	hashForm   = regexp.MustCompile(`^(sha256:[0-9a-f]{64})?$`)
 	// branchForm admits no name that a shell or `git push` would read as anything else.
-	branchForm = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_./-]{0,199}$`)
+	branchForm = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_./-]*$`)
 	harnesses  = []rig.Harness{rig.HarnessClaude, rig.HarnessCodex, rig.HarnessTerminal, rig.HarnessScript}
 )
+
+// plainBranch counts by itself: a bound in branchForm would take milliseconds to compile, at every command's start.
+func plainBranch(name string) bool { return branchForm.MatchString(name) && len([]rune(name)) <= 200 }
 
 // Bytes is the document as it is stored.
 func (d Document) Bytes() []byte {
@@ -139,7 +142,7 @@ func (d Document) validate() error {
 		{"taskId", err == nil && id.String() == d.TaskID},
 		{"gitHeadBeforeHandoff", commitForm.MatchString(source.Work)},
 		{"base", commitForm.MatchString(source.Base)},
-		{"branch", branchForm.MatchString(source.Branch)},
+		{"branch", plainBranch(source.Branch)},
 		{"follows", len(source.Follows) <= rig.MaxHandoffs && !slices.ContainsFunc(source.Follows, func(c string) bool { return !commitForm.MatchString(c) })},
 		{"template", facts.Template != "" && len(facts.Template) < 256},
 		{"level", facts.Level >= rig.MinLevel && facts.Level <= rig.MaxLevel},

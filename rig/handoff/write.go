@@ -30,7 +30,7 @@ type Target struct {
 // Aim finds the branch of this name, or with none the task's usual one, and refuses one that is not the task's to move.
 func Aim(ctx context.Context, git *repo.Repo, task rig.Task, name string) (t Target, err error) {
 	t.Name = cmp.Or(name, cmp.Or(task.Handoff, &rig.Handoff{Branch: "rig/" + task.ID.String()}).Branch)
-	if !branchForm.MatchString(t.Name) || t.Name == "HEAD" {
+	if !plainBranch(t.Name) || t.Name == "HEAD" {
 		return t, Refuse(NotPublishable, "%q cannot be a handoff's branch. Use letters, digits and . _ / -, as in rig/%s.", t.Name, task.ID)
 	}
 	err = git.Movable(ctx, t.Name)
