@@ -137,7 +137,7 @@ func (j job) weigh(event *rig.Admitted, hold project.Hold) {
 		event.After = append(event.After, other)
 	case j.task.Base == "":
 		event.Waits = append(event.Waits, hold.ID)
-		event.Causes = append(event.Causes, fmt.Sprintf("%s It follows by itself once that is queued: `rig send --step %s`.", hold.Cause, hold.ID))
+		event.Causes = append(event.Causes, fmt.Sprintf("%s. It follows by itself once that is queued: `rig send --step %s`.", hold.Cause, hold.ID))
 	default:
 		event.Causes = append(event.Causes, hold.Cause)
 	}

@@ -117,11 +117,6 @@ func (p *Project) IsRecord(file string) bool {
 	return under(file, p.reviews) || under(file, p.planReviews)
 }
 
-// HandoffPath is where the handoff document of that name belongs.
-func (p *Project) HandoffPath(name string) string {
-	return path.Join(path.Dir(p.folders[STEP]), "handoffs", name+".json")
-}
-
 // Inputs lists the files and folders on which the answers so far depend.
 func (p *Project) Inputs() []string {
 	var inputs []string

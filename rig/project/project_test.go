@@ -106,7 +106,7 @@ func TestTheManifestSaysWhereThingsAre(t *testing.T) {
 	if text := must(p.Context("step-1", Planner)).Markdown(); !strings.HasPrefix(text, "# план/шаги/step-001.MD") || strings.Contains(text, "PRN-001") {
 		t.Errorf("the context is\n%s", text)
 	}
-	if p.HandoffPath("T1") != "план/handoffs/T1.json" || !p.IsRecord("seen/STEP-001/a.md") || p.IsRecord("seen.md") || p.IsRecord("planning/reviews/a.md") {
+	if !p.IsRecord("seen/STEP-001/a.md") || p.IsRecord("seen.md") || p.IsRecord("planning/reviews/a.md") {
 		t.Errorf("the folders are %v and %s", p.folders, p.reviews)
 	}
 }

@@ -7,126 +7,99 @@ import (
 	"testing"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"rig/proc"
-	"rig/rig"
 	"rig/test/user"
 )
 
 func BenchmarkCommand(b *testing.B) {
-	for _, size := range []struct{ files, tasks int }{{20, 10}, {5000, 10_000}} {
-		b.Run(fmt.Sprintf("files=%d,tasks=%d", size.files, size.tasks), func(b *testing.B) {
-			u := user.New(b)
-			repository(u, inert, size.files)
-			u.Rig("up", "-d")
-			fill(b, u, size.tasks)
-			u.Await("the first tasks to be handed out", func() bool { return u.Seat("owner-5").Mail > 0 })
+	for _, s := range []size{usual, busy, wide} {
+		b.Run(s.String(), func(b *testing.B) {
+			u := grown(b, s)
+			withEmpty(b, u)
 			for _, line := range []string{
-				"git status --porcelain", "tmux list-sessions", "rig version",
-				"rig ps", "rig queue list", "rig show T1", "rig inbox", "rig log", "rig capture owner-1", "rig send task",
+				"empty", "git status --porcelain", "tmux list-sessions", "rig version",
+				"rig ps", "rig queue list", "rig show T2", "rig report T2", "rig diff T2", "rig wait T2", "rig inbox", "rig log",
+				"rig capture owner-1", "rig __complete show T", "rig allow", "rig roles", "rig verify HEAD~", "rig gc --dry-run",
+				"rig stats", "rig queue list --all", "rig interrupt checker-1", "rig restart checker-2", "rig up -d", "rig send task",
 			} {
 				b.Run(line, func(b *testing.B) {
 					measure(b, func() time.Duration { return command(b, u, strings.Fields(line)...) })
 				})
 			}
-		})
-	}
-}
-
-func BenchmarkIdle(b *testing.B) {
-	u := user.New(b)
-	u.Up(inert)
-	fill(b, u, 10)
-	b.Run("daemon", func(b *testing.B) { idle(b, u, pids(u, "daemon --serve")) })
-	b.Run("daemon and parent", func(b *testing.B) { idle(b, u, pids(u, "rig daemon")) })
-	open(b, u).await("owner-5")
-	b.Run("those and the dashboard", func(b *testing.B) { idle(b, u, pids(u, "rig daemon", "rig tui")) })
-}
-
-func BenchmarkUpTenSeats(b *testing.B) {
-	measure(b, func() time.Duration {
-		u := user.New(b)
-		repository(u, inert, 20)
-		defer u.Rig("down")
-		return command(b, u, "rig", "up", "-d")
-	})
-}
-
-// BenchmarkMessage runs from the start of `rig send SEAT` until the seat's program has the text.
-func BenchmarkMessage(b *testing.B) {
-	for harness, loop := range map[string]string{
-		"script":   `while rig seat next; do :; done > "$HOME/got"`,
-		"terminal": `exec cat > "$HOME/got"`,
-	} {
-		b.Run(harness, func(b *testing.B) {
-			u := user.New(b)
-			got := bufio.NewReader(u.Fifo("got"))
-			u.Up(fmt.Sprintf("seats:\n  a: {role: none, harness: %s, command: '%s'}\n", harness, loop))
-			measure(b, func() time.Duration {
-				u.AwaitSeat("a", rig.SeatIdle)
-				send := u.Command("rig", "send", "a", "hello")
-				defer send.Wait() //nolint:errcheck // the text's arrival is the proof
-				return timed(func() {
-					_ = send.Start()
-					if line, err := got.ReadString('\n'); !strings.Contains(line, "hello") {
-						b.Fatalf("got %q, %v", line, err)
-					}
-				})
+			b.Run("rig send, until its id", func(b *testing.B) { measure(b, func() time.Duration { return untilID(b, u) }) })
+			b.Run("rig cancel", func(b *testing.B) {
+				measure(b, func() time.Duration { return command(b, u, "rig", "cancel", u.Rig("send", "task")) })
 			})
 		})
 	}
 }
 
-// BenchmarkSubmit runs from the start of `submit` until the checker has its brief, with an empty check.
-func BenchmarkSubmit(b *testing.B) {
-	for _, files := range []int{20, 5000} {
-		b.Run(fmt.Sprint("files=", files), func(b *testing.B) {
-			u := user.New(b)
-			signals := bufio.NewReader(u.Fifo("signals"))
-			repository(u, u.Pair(`echo "$task" > "$task.txt"; echo > "$HOME/signals"; submit`, `echo > "$HOME/signals"; approve`, `checks: ["true"]`), files)
-			u.Rig("up", "-d")
-			once := func() time.Duration {
-				id := u.Rig("send", "a task")
-				defer u.Rig("wait", id)
-				_, _ = signals.ReadString('\n')
-				return timed(func() { _, _ = signals.ReadString('\n') })
-			}
-			once() // makes the worktree for checks
-			measure(b, once)
-		})
-	}
-}
-
-func BenchmarkMCP(b *testing.B) {
-	u := user.New(b)
-	u.Up(`seats: {a: {role: none, harness: script, command: 'echo "$RIG_SOCKET" > "$HOME/socket"; echo up; exec sleep 1000000'}}`)
-	u.AwaitScreen(u.Pane("a"), "up")
-	connect := func() *mcp.ClientSession {
-		server := u.Command("rig", "seat", "mcp")
-		server.Env = proc.Env(server.Env).With("RIG_SEAT", "a").With("RIG_SOCKET", strings.TrimSpace(u.Read(u.Home+"/socket")))
-		session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(b.Context(), &mcp.CommandTransport{Command: server}, nil)
-		if err != nil {
-			b.Fatal(err)
+// untilID times `rig send` until it prints the task's id, which it does once the task is on disk.
+func untilID(b *testing.B, u *user.User) time.Duration {
+	send := u.Command("rig", "send", "task")
+	out, _ := send.StdoutPipe()
+	defer send.Wait() //nolint:errcheck // the id is the proof
+	return timed(func() {
+		_ = send.Start()
+		if id, err := bufio.NewReader(out).ReadString('\n'); !strings.HasPrefix(id, "T") {
+			b.Fatalf("got %q, %v", id, err)
 		}
-		return session
-	}
-	b.Run("start", func(b *testing.B) {
+	})
+}
+
+func BenchmarkUp(b *testing.B) {
+	b.Run("git and tmux", func(b *testing.B) {
 		measure(b, func() time.Duration {
-			var session *mcp.ClientSession
-			defer func() { _ = session.Close() }()
-			return timed(func() { session = connect() })
+			u := user.New(b)
+			repository(u, inert(10), 20)
+			defer u.Tmux("kill-server")
+			return shell(b, u, `for n in 0 1 2 3 4 5 6 7 8 9; do
+				git worktree add -q --detach ../$n && tmux new-session -d -s $n -c "$PWD/../$n" sleep 1000000 || exit; done`)
 		})
 	})
-	b.Run("call", func(b *testing.B) {
-		session := connect()
-		defer session.Close()
-		measure(b, func() time.Duration {
-			return timed(func() {
-				if result, err := session.CallTool(b.Context(), &mcp.CallToolParams{Name: "tasks"}); err != nil || result.IsError {
-					b.Fatalf("%+v, %v", result, err)
-				}
+	for _, seats := range []int{10, 100} {
+		b.Run(fmt.Sprint("seats=", seats), func(b *testing.B) {
+			measure(b, func() time.Duration {
+				u := user.New(b)
+				repository(u, inert(seats), 20)
+				defer u.Rig("down")
+				return command(b, u, "rig", "up", "-d")
 			})
 		})
+	}
+	b.Run("down", func(b *testing.B) {
+		u := user.New(b)
+		repository(u, inert(10), 20)
+		measure(b, func() time.Duration {
+			u.Rig("up", "-d")
+			return command(b, u, "rig", "down")
+		})
+	})
+}
+
+// BenchmarkLargeDiff shows a change of 10 MB, in 200 files.
+func BenchmarkLargeDiff(b *testing.B) {
+	u := user.New(b)
+	u.Up(u.Pair(`seq 1 250000 | sed 's/$/ is the number of this short line/' | split -l 1250 -d -a 3; submit`, user.Approver, ""))
+	u.Rig("wait", u.Rig("send", "a task"))
+	for _, line := range []string{"git show " + u.Task("T1").Candidate, "rig diff T1", "rig show T1"} {
+		b.Run(strings.Join(strings.Fields(line)[:2], " "), func(b *testing.B) {
+			measure(b, func() time.Duration { return command(b, u, strings.Fields(line)...) })
+		})
+	}
+	b.Run("dashboard opens it", func(b *testing.B) {
+		measure(b, func() time.Duration {
+			v := open(b, u)
+			defer v.close()
+			v.await("▸T1 ")
+			return v.press("3", "file 1 of 200")
+		})
+	})
+	b.Run("dashboard key", func(b *testing.B) {
+		v := open(b, u)
+		v.await("▸T1 ")
+		v.press("3", "file 1 of 200")
+		v.press("G", "▸1250 ")
+		v.press("k", "▸1249 ")
+		v.upAndDown(b, "▸1249 ", "▸1250 ")
 	})
 }

@@ -93,36 +93,36 @@ func (v *viewer) upAndDown(b *testing.B, first, second string) {
 }
 
 func BenchmarkDashboard(b *testing.B) {
-	for _, tasks := range []int{10, 10_000} {
-		b.Run(fmt.Sprint("tasks=", tasks), func(b *testing.B) {
-			u := user.New(b)
-			u.Up(inert)
-			fill(b, u, tasks)
+	for _, s := range []size{usual, busy} {
+		b.Run(s.String(), func(b *testing.B) {
+			u := grown(b, s)
 			b.Run("first frame", func(b *testing.B) {
 				measure(b, func() time.Duration {
 					began, v := time.Now(), open(b, u)
 					defer v.close()
-					return v.await("▸T1 ").Sub(began)
+					return v.await("▸T2 ").Sub(began)
 				})
 			})
 			b.Run("key", func(b *testing.B) {
 				v := open(b, u)
-				v.await(fmt.Sprint("1 of ", tasks, " "))
-				v.upAndDown(b, "▸T1 ", "▸T2 ")
+				v.await("▸T2 ")
+				v.upAndDown(b, "▸T2 ", fmt.Sprintf("▸T%d ", s.finished+2))
 			})
+			for _, view := range [][3]string{
+				{"review", "2", "It works."}, {"diff", "3", "file 1 of 1"}, {"inbox", "4", "Nothing needs you"},
+				{"log", "5", "assigned"}, {"stats", "6", "FIRST-PASS"}, {"project", "7", "no STEP"},
+			} {
+				b.Run(view[0], func(b *testing.B) {
+					measure(b, func() time.Duration {
+						v := open(b, u)
+						defer v.close()
+						v.await("▸T2 ")
+						return v.press(view[1], view[2])
+					})
+				})
+			}
 		})
 	}
-	b.Run("key in a diff of 20000 lines", func(b *testing.B) {
-		u := user.New(b)
-		u.Up(u.Pair(`seq 1 20000 | sed 's/$/ is the number of this line/' > big.txt; submit`, user.Approver, ""))
-		u.Rig("wait", u.Rig("send", "a task"))
-		v := open(b, u)
-		v.await("▸T1 ")
-		v.press("3", "file 1 of 1")
-		v.press("G", "▸20000 ")
-		v.press("k", "▸19999 ")
-		v.upAndDown(b, "▸19999 ", "▸20000 ")
-	})
 	b.Run("seat output", func(b *testing.B) {
 		u := user.New(b)
 		lines := u.Fifo("lines")
@@ -138,9 +138,9 @@ func BenchmarkDashboard(b *testing.B) {
 			return v.await(fmt.Sprintf("line %d.", n)).Sub(began)
 		})
 	})
-	b.Run("key during a flood", func(b *testing.B) {
+	b.Run("key while ten seats flood", func(b *testing.B) {
 		u := user.New(b)
-		u.Up(strings.Replace(inert, "exec sleep 1000000, count: 5", "exec seq 1 1000000000000", 1))
+		u.Up(strings.ReplaceAll(inert(10), "sleep 1000000", "seq 1 1000000000000"))
 		fill(b, u, 2)
 		v := open(b, u)
 		v.await("▸T1 ")

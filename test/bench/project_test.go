@@ -3,7 +3,6 @@ package bench
 import (
 	"fmt"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -65,30 +64,16 @@ plan:
 	return files
 }
 
-// childrenCPU is the processor time of all the commands that have ended, git's included.
-func childrenCPU(b *testing.B) time.Duration {
-	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage); err != nil {
-		b.Fatal(err)
-	}
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
 func BenchmarkProject(b *testing.B) {
 	u := user.New(b)
 	u.InitRepo(documents())
-	// git reads again each file that is no older than its index.
-	if result := u.Run("sh", "-c", `touch -t 202001010000 $(git ls-files) && git update-index --refresh`); result.Exit != 0 {
-		b.Fatal(result)
-	}
+	age(b, u)
 	for _, line := range []string{
 		"rig version", "rig context STEP-500 --role planner", "rig context STEP-500 --role planner --rev main",
 		"rig state", "rig state --json", "rig state --rev main",
 	} {
 		b.Run(line, func(b *testing.B) {
-			before := childrenCPU(b)
 			measure(b, func() time.Duration { return command(b, u, strings.Fields(line)...) })
-			b.ReportMetric((childrenCPU(b)-before).Seconds()*1000/float64(b.N), "cpu-ms")
 		})
 	}
 }
