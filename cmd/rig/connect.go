@@ -66,6 +66,7 @@ func call[P, R any](ctx context.Context, a *app, method api.Method[P, R], params
 	if err != nil {
 		return result, err
 	}
+	defer a.working(ctx)()
 	return method.Call(ctx, a.client(home), params)
 }
 

@@ -48,6 +48,7 @@ if there are only warnings.`,
 		Example: "  rig doctor\n  rig doctor --json",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			defer a.working(cmd.Context())()
 			findings := a.examine(cmd.Context())
 			if err := report(a, a.showFindings)(findings, nil); err != nil || !slices.ContainsFunc(findings, func(f finding) bool { return f.Status == adapters.Fail }) {
 				return err

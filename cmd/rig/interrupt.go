@@ -24,6 +24,7 @@ func (a *app) onSeat(method api.Method[string, api.SeatInfo], done string) func(
 		if err != nil {
 			return err
 		}
+		defer a.working(cmd.Context())()
 		return report(a, func(seat api.SeatInfo) { a.say(done, seat.Seat) })(method.Call(cmd.Context(), client, seat))
 	}
 }

@@ -20,7 +20,7 @@ func (a *app) say(format string, args ...any) { line(a.stdout, format, args...) 
 func (a *app) warn(format string, args ...any) { line(a.stderr, format, args...) }
 
 func line(w io.Writer, format string, args ...any) {
-	fmt.Fprintln(w, rig.Harmless(strings.ReplaceAll(fmt.Sprintf(format, args...), "\r\n", "\n")))
+	withoutProgress(func() { fmt.Fprintln(w, rig.Harmless(strings.ReplaceAll(fmt.Sprintf(format, args...), "\r\n", "\n"))) })
 }
 
 // table prints one row for each item, under a header whose columns are separated by spaces.
@@ -58,13 +58,14 @@ func report[T any](a *app, show func(T)) func(T, error) error {
 }
 
 // printJSON prints one line, or indents for a person.
-func (a *app) printJSON(value any) error {
+func (a *app) printJSON(value any) (err error) {
 	out := json.NewEncoder(a.stdout)
 	out.SetEscapeHTML(false)
 	if isTerminal(a.stdout) {
 		out.SetIndent("", "  ")
 	}
-	return out.Encode(value)
+	withoutProgress(func() { err = out.Encode(value) })
+	return err
 }
 
 func isTerminal(stream any) bool {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"rig/rig"
@@ -206,10 +207,8 @@ func (j job) recordStep(ctx context.Context) (rig.Event, error) {
 	if err != nil {
 		return nil, fmt.Errorf("The records of %s cannot be written into its candidate: %w\nHave an owner mend it with `rig revise %s TEXT`.", ref.ID, err, task.ID)
 	}
-	message := fmt.Sprintf("docs: record %s as completed\n\nWritten by rig for %s:\n", ref.ID, rig.Short(task.Candidate))
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		message += "- " + name + "\n"
-	}
+	message := fmt.Sprintf("docs: record %s as completed\n\nWritten by rig for %s:\n- %s\n",
+		ref.ID, rig.Short(task.Candidate), strings.Join(slices.Sorted(maps.Keys(files)), "\n- "))
 	commit, err := j.place.repo.CommitFiles(ctx, task.Candidate, files, message, j.spec.CommitTimeout)
 	if err == nil {
 		err = j.place.repo.SetRef(ctx, candidateRef(task, commit), commit)

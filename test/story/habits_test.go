@@ -55,6 +55,16 @@ func TestRunStartsTheRigPrintsTheReportAndExitsByTheOutcome(t *testing.T) {
 	}
 }
 
+func TestALongWaitCountsItsSecondsOnATerminalAndLeavesNoTrace(t *testing.T) {
+	u := begin(t)
+	owner, _ := puppets(u, "")
+	id := assign(u, owner).Task.String()
+	u.Tmux("new-session", "-d", "-s", "shell", "-c", u.Repo, "sh", "-c", "rig wait "+id+"; echo ended; exec cat")
+	u.AwaitScreen("=shell:", "Working… ")
+	u.Rig("cancel", id)
+	lacks(t, u.AwaitScreen("=shell:", "ended"), "Working")
+}
+
 func TestTheUsersSideWorksOverMCPAndCannotLand(t *testing.T) {
 	u := begin(t)
 	u.Up(u.Pair(user.Writer, user.Approver, ""))

@@ -16,15 +16,16 @@ const openQuestion = "---\nschema: 1\nid: OQ-001\nstatus: open\naffects: [STEP-0
 
 // stepText is a STEP whose sections each hold a word that names them.
 func stepText(n int, links, verification string) string {
-	text := fmt.Sprintf("---\nschema: 1\nid: STEP-00%d\nstatus: planned\ntype: implementation\npriority: medium\n%s\nplan:\n  status: not_planned\n  revision: 0\n---\n\n# STEP-00%[1]d — Шаг %[1]d\n", n, links)
+	var text strings.Builder
+	fmt.Fprintf(&text, "---\nschema: 1\nid: STEP-00%d\nstatus: planned\ntype: implementation\npriority: medium\n%s\nplan:\n  status: not_planned\n  revision: 0\n---\n\n# STEP-00%[1]d — Шаг %[1]d\n", n, links)
 	for _, section := range []string{"Goal", "Context", "Scope", "Mutation policy", "Out of scope", "Acceptance criteria", "Verification", "Deliverables", "Implementation plan", "Evidence", "Blocker / Failure reason"} {
 		body := fmt.Sprintf("the-%s-%d", strings.ToLower(strings.Fields(section)[0]), n)
 		if section == "Verification" {
 			body = verification
 		}
-		text += "\n## " + section + "\n\n" + body + "\n"
+		fmt.Fprintf(&text, "\n## %s\n\n%s\n", section, body)
 	}
-	return text
+	return text.String()
 }
 
 // stepTeam starts a rig of puppets, with a planner, on a repository that has these files too.

@@ -112,7 +112,7 @@ func TestTheToolsWorkOverMCP(t *testing.T) {
 		names = append(names, tool.Name)
 	}
 	slices.Sort(names)
-	equal(t, "tools", strings.Join(names, " "), "add_task ask blocked check dispute report send submit task tasks")
+	equal(t, "tools", strings.Join(names, " "), "add_task ask blocked check context dispute report send submit task tasks")
 	has(t, call(writer, "submit", map[string]any{"message": "Add b"}, true), "no change")
 	must(t, os.WriteFile(u.Seat("owner").Dir+"/b.txt", []byte("b\n"), 0o600))
 	has(t, call(writer, "check", nil, false), "passed")
