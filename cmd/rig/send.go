@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/repo"
@@ -115,11 +116,7 @@ func (a *app) queue(ctx context.Context, task api.AddParams, show func(api.Added
 	if err != nil {
 		return 0, err
 	}
-	dirty := make(chan bool, 1)
-	go func() {
-		edits, _ := repo.Open(location, a.env).Dirty(ctx) // only a hint
-		dirty <- edits
-	}()
+	dirty := proc.Ahead(func() (bool, error) { return repo.Open(location, a.env).Dirty(ctx) })
 	added, err := api.Add.Call(ctx, a.client(home), task)
 	if err = report(a, show)(added, err); err != nil {
 		return 0, err
@@ -127,7 +124,7 @@ func (a *app) queue(ctx context.Context, task api.AddParams, show func(api.Added
 	if !added.Up {
 		a.warn("The rig is down, so %s waits for `rig up`.", added.ID)
 	}
-	if <-dirty && !added.Reads {
+	if edits, _ := dirty(); edits && !added.Reads { // only a hint, so its failure is none
 		a.warn("You have uncommitted edits, which the team will not see: it works from your last commit.")
 	}
 	return added.ID, nil

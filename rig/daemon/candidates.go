@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rig/proc"
 	"rig/rig"
 	"rig/rig/repo"
 )
@@ -51,6 +52,7 @@ func brokenSetup(ctx context.Context, w *repo.Worktree, base string, err error) 
 }
 
 func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
+	steering := proc.Ahead(func() (func(string) bool, error) { return j.place.repo.Steering(ctx, j.place.file), nil })
 	commit, refusal, err := j.makeCommit(ctx, w, j.task.Base, j.task.Work+"^{tree}")
 	if refusal != "" {
 		return rig.HookRefused{Effect: j.ID, Log: refusal}, nil
@@ -60,7 +62,7 @@ func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	}
 	event := rig.Committed{Effect: j.ID, Candidate: commit}
 	changes, err := j.place.repo.Stat(ctx, j.task.Base, commit)
-	steers := j.place.repo.Steering(ctx, j.place.file)
+	steers, _ := steering()
 	for _, change := range changes {
 		event.Changes = append(event.Changes, rig.Change{Path: change.Path, Added: change.Added, Removed: change.Removed, Steers: steers(change.Path)})
 	}

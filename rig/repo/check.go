@@ -23,11 +23,8 @@ func (w *Worktree) Check(ctx context.Context, commit string, commands []string) 
 	if err != nil {
 		return nil, err
 	}
-	// The file is what HEAD was just set to, except where refs are kept in a table.
-	if readLine(c.admin, "HEAD") != commit {
-		if commit, err = w.Head(ctx); err != nil {
-			return nil, err
-		}
+	if commit, err = w.Head(ctx); err != nil {
+		return nil, err
 	}
 	var runs []CheckRun
 	for _, command := range commands {

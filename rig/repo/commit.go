@@ -3,12 +3,15 @@ package repo
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"time"
 )
+
+const cannotCommit = "git could not make the commit: check user.name and user.email, and that your signing key works without a prompt, then retry\n"
 
 // HookError says that a commit hook rejected the work. Its author can put that right.
 type HookError struct{ Log string }
@@ -116,7 +119,7 @@ func (g git) commit(ctx context.Context, timeout time.Duration, args ...string) 
 	case result.Exit == 1: // git's own failures are 128
 		return &HookError{Log: cmp.Or(log, "The hook printed nothing.")}
 	}
-	return fmt.Errorf("git could not make the commit: check user.name and user.email, and that your signing key works without a prompt, then retry\n%s", log)
+	return errors.New(cannotCommit + log)
 }
 
 // committed returns HEAD once it has proved to be one commit on base, and whether hooks changed its tree.

@@ -1,12 +1,15 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"rig/proc"
 )
 
 // linkDepth bounds the chase along symlinks, which may form a loop.
@@ -74,11 +77,13 @@ func (c checkout) followLinks(ctx context.Context, g guard, entries []entry) err
 	return nil
 }
 
-// putBack makes the guarded files among those in l as they are in base, except the ones in keep.
+// putBack makes the guarded files among those listed as they are in base, except the ones in keep.
 // The index stays the candidate's, marked so that git neither shows nor stages the difference.
-func (c checkout) putBack(ctx context.Context, base string, g guard, l listing, keep pathSet) error {
+func (c checkout) putBack(ctx context.Context, base string, g guard, list func(context.Context) (listing, error), keep pathSet) error {
+	listed := proc.Ahead(func() (listing, error) { return list(ctx) })
 	entries, err := c.tree(ctx, base)
-	if err != nil {
+	l, listErr := listed()
+	if err = cmp.Or(err, listErr); err != nil {
 		return err
 	}
 	if err := c.followLinks(ctx, g, entries); err != nil {

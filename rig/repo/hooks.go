@@ -42,10 +42,7 @@ func (w *Worktree) baseHooks(ctx context.Context, c checkout, base string) (git,
 	if g.add(folder); len(g.roots) == 0 {
 		return user, g, nil
 	}
-	index, err := c.lsFiles(ctx)
-	if err != nil {
-		return user, g, err
-	}
+	index := func(ctx context.Context) (listing, error) { return c.lsFiles(ctx) }
 	if err := c.putBack(ctx, base, g, index, w.copied(c)); err != nil || folder == "" {
 		return user, g, err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -58,7 +59,7 @@ func (r *Repo) CommitUnhooked(ctx context.Context, tree, message string, timeout
 	}
 	commit, err := user.input(tidy(message)).line(ctx, args...)
 	if err != nil {
-		return "", fmt.Errorf("git could not make the commit: check user.name and user.email, and that your signing key works without a prompt, then retry\n%w", err)
+		return "", fmt.Errorf(cannotCommit+"%w", err)
 	}
 	return commit, nil
 }
@@ -69,8 +70,9 @@ func (r *Repo) judgeRecords(ctx context.Context, commit Identity, record, parent
 		return StandingAltered, "it is noted as the records of a commit that it does not follow", nil
 	}
 	changed, err := r.changedPaths(ctx, commit.Parent, commit.Hash)
+	own := regexp.MustCompile(`(?is)` + regexp.QuoteMeta(strings.ToValidUTF8(record.Step, "")) + `(\D.*)?\.md$`)
 	for _, name := range changed {
-		if !strings.Contains(name, record.Step) || path.Ext(name) != ".md" {
+		if !own.MatchString(name) {
 			return StandingAltered, fmt.Sprintf("it is noted as the records of %s, but changes %s", record.Step, name), err
 		}
 	}

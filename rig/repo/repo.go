@@ -45,6 +45,9 @@ func (r *Repo) Preflight(ctx context.Context) error {
 	if _, err := r.env.LookPath("git"); err != nil {
 		return errors.New("git is not on your PATH: install it, then try again")
 	}
+	usesLFS := proc.Ahead(func() (bool, error) {
+		return r.git.holds(ctx, "grep", "-q", "-E", "-e", `^[^#]*[[:space:]]filter=lfs([[:space:]]|$)`, "HEAD^{commit}", "--", ":(glob)**/.gitattributes")
+	})
 	version, err := r.git.line(ctx, "version")
 	if err != nil {
 		return err
@@ -53,14 +56,12 @@ func (r *Repo) Preflight(ctx context.Context) error {
 	if _, err := fmt.Sscanf(version, "git version %d.%d", &major, &minor); err == nil && slices.Compare([]int{major, minor}, []int{2, 34}) < 0 {
 		return fmt.Errorf("git %d.%d is too old for rig: install 2.34 or later", major, minor)
 	}
-	head, ok, err := r.Resolve(ctx, "HEAD")
+	lfs, err := usesLFS()
 	if err != nil {
-		return err
+		if _, born, failed := r.Resolve(ctx, "HEAD"); failed == nil && !born {
+			return errors.New("this repository has no commits yet: make a first commit, then try again")
+		}
 	}
-	if !ok {
-		return errors.New("this repository has no commits yet: make a first commit, then try again")
-	}
-	lfs, err := r.git.holds(ctx, "grep", "-q", "-E", "-e", `^[^#]*[[:space:]]filter=lfs([[:space:]]|$)`, head, "--", ":(glob)**/.gitattributes")
 	if lfs && r.git.run(ctx, "lfs", "version") != nil {
 		return errors.New("this repository needs git-lfs, which is not installed: install it, run `git lfs install`, then try again")
 	}

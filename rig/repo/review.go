@@ -51,9 +51,6 @@ func (w *Worktree) ResetForReview(ctx context.Context, base, candidate string) e
 	if _, setup := errors.AsType[*SetupError](failure); failure != nil && !setup {
 		return failure
 	}
-	everything, err := c.lsFiles(ctx, "--others")
-	if err != nil {
-		return err
-	}
+	everything := func(ctx context.Context) (listing, error) { return c.lsFiles(ctx, "--others") }
 	return cmp.Or(c.putBack(ctx, base, newGuard(IsInstruction), everything, w.copied(c)), failure)
 }

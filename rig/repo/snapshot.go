@@ -83,7 +83,12 @@ func (c checkout) addAll(ctx context.Context, base string, copied pathSet) error
 		exposed.addParents(name)
 	}
 	roots := copied.roots()
-	if err := c.addExcept(ctx, slices.DeleteFunc(slices.Clone(roots), func(name string) bool { return !exposed[name] })); err != nil || len(roots) == 0 {
+	if len(l.untracked)+len(l.nested) == 0 { // which spares git a second search of every folder
+		err = c.run(ctx, "add", "--update", "--sparse")
+	} else {
+		err = c.addExcept(ctx, slices.DeleteFunc(slices.Clone(roots), func(name string) bool { return !exposed[name] }))
+	}
+	if err != nil || len(roots) == 0 {
 		return err
 	}
 	return c.onPaths(ctx, literal(roots...), "reset", "--quiet", base)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"rig/proc"
 )
 
 // sizeLimit is the most that a new file may weigh.
@@ -29,6 +31,12 @@ func (w *Worktree) Vet(ctx context.Context, base, tree string) error {
 	if err != nil {
 		return err
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	marked := proc.Ahead(func() (places []string, err error) {
+		err = w.repo.patch(ctx, base, tree, nil, func(patch io.Reader) { places = markers(patch) }, "--unified=0", "--find-renames", "--no-prefix")
+		return places, err
+	})
 	raw, err := w.repo.diff(ctx, base, tree, "--raw", "-z", "--find-renames")
 	if err != nil {
 		return err
@@ -51,8 +59,7 @@ func (w *Worktree) Vet(ctx context.Context, base, tree string) error {
 	if err := c.vetSizes(ctx, added); err != nil {
 		return err
 	}
-	var places []string
-	err = w.repo.patch(ctx, base, tree, nil, func(patch io.Reader) { places = markers(patch) }, "--unified=0", "--find-renames", "--no-prefix")
+	places, err := marked()
 	if len(places) > 0 {
 		return refused("Conflict markers remain at %s. Resolve each conflict and delete its marker lines, then submit again.", names(places))
 	}

@@ -56,7 +56,11 @@ func (w *Worktree) Head(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return c.line(ctx, "rev-parse", "--verify", "HEAD")
+	commit, born, err := c.head(ctx)
+	if err == nil && !born {
+		err = fmt.Errorf("%s is on a branch with no commits", w.dir)
+	}
+	return commit, err
 }
 
 // Ensure creates the worktree at commit, unless it is there already. Anything else
@@ -108,7 +112,12 @@ func (w *Worktree) ensure(ctx context.Context, commit string) (checkout, error) 
 	if err := removeAll(c.admin, "locked"); err != nil {
 		return c, err
 	}
-	if err := c.reset(ctx, commit, commit, nil); err != nil {
+	if files, _ := os.ReadDir(w.dir); len(files) == 1 { // only .git, so there is nothing to keep or to clean
+		err = c.restore(ctx, listing{}, commit, commit)
+	} else {
+		err = c.reset(ctx, commit, commit, nil)
+	}
+	if err != nil {
 		return c, err
 	}
 	return c, os.WriteFile(filepath.Join(c.admin, madeFile), nil, 0o600)
