@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/uuid"
+	_ "modernc.org/sqlite" // the driver
 
 	"rig/rig/api"
 	"rig/test/sandbox"
