@@ -44,7 +44,9 @@ func openStats(m *model) tea.Cmd {
 
 func (p *statsPane) draw(m *model, width, height int) (string, []string) {
 	rows := hint("No task has been reviewed yet.", width)
-	if len(p.rows) > 1 {
+	if p.rows == nil {
+		rows = hint("Counting…", width)
+	} else if len(p.rows) > 1 {
 		about := hint("First pass is the share approved at first sight. Rounds, time and tokens are means for one task.", width)
 		rows = slices.Concat(about, []string{""}, p.rows)
 	}

@@ -70,7 +70,7 @@ func (a *app) choices(ctx context.Context, cmd *cobra.Command, kind, typed strin
 		}
 	case kind == "ID", kind == "AFTER":
 		finished, fits := takers(cmd, kind, peek(ctx, a, home, api.Inbox, api.None{}))
-		for _, task := range slices.Backward(peek(ctx, a, home, api.Tasks, api.TasksParams{All: finished})) {
+		for _, task := range slices.Backward(peek(ctx, a, home, api.Tasks, api.TasksParams{Recent: finished})) {
 			if fits(task) {
 				add(task.ID.String(), fmt.Sprintf("%s: %s", task.State, task.Title))
 			}

@@ -28,7 +28,8 @@ func (a *app) initCommand() *cobra.Command {
 
 --project adds AGENTS.md, a CLAUDE.md that imports it, a skill and the document folders,
 and offers a first task: to draft requirements and steps from the code. No file is overwritten.`,
-		Args: takes(0, 0),
+		Example: "  rig init\n  rig init --project --dry-run",
+		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			changes, err := a.edit(dryRun, func(c checkout, plan *scaffold.Plan) error {
 				err := a.planRigFile(c, plan, project)

@@ -79,9 +79,10 @@ type UpParams struct {
 	Settle bool `json:"settle"`
 }
 
-// TasksParams selects tasks: the unfinished ones, and All the others too.
+// TasksParams selects tasks: the unfinished ones, and All the others or the Recent ones too.
 type TasksParams struct {
-	All bool `json:"all"`
+	All    bool `json:"all"`
+	Recent bool `json:"recent,omitempty"`
 }
 
 // LogParams selects the last Limit entries (all, if negative), of one Task or of all.

@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/repo"
+	"rig/rig/store"
 )
 
 // standing is how far something is still wanted.
@@ -183,23 +185,23 @@ func (d *Daemon) leftRefs(ctx context.Context) (found []leftover, _ error) {
 		found = append(found, l)
 	}
 	survey := refSurvey{git: d.place.repo, users: d.users(), onBranch: map[string]map[string]bool{}}
-	err = d.store.EachTask(func(t rig.Task) {
-		if refs := byTask[t.UUID]; len(refs) > 0 {
-			l := survey.judge(ctx, t, refs)
-			l.task, l.refs = t.ID, refs
-			found = append(found, l)
-			delete(byTask, t.UUID)
-		}
-	})
 	for uuid, refs := range byTask {
 		l := newLeftover(api.LeftRef, taskRefs+uuid, owned, "the work of a task that this rig has no record of")
+		if id, err := d.store.TaskByUUID(uuid); !errors.Is(err, store.ErrNotFound) {
+			t, failed := d.store.Task(id)
+			if err = cmp.Or(err, failed); err != nil {
+				return nil, err
+			}
+			l = survey.judge(ctx, t, refs)
+			l.task = id
+		}
 		l.refs = refs
 		found = append(found, l)
 	}
 	slices.SortFunc(found, func(a, b leftover) int {
 		return cmp.Or(-cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.task, b.task), cmp.Compare(a.Name, b.Name))
 	})
-	return found, err
+	return found, nil
 }
 
 // users maps each commit that an unfinished task stands on, or is yet to, to that task. It is called under the lock.

@@ -37,8 +37,11 @@ func (d *Daemon) summaries(finished int) ([]rig.Summary, error) {
 func (d *Daemon) list(_ context.Context, _ api.Caller, p api.TasksParams) ([]rig.Summary, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if p.All {
+	switch {
+	case p.All:
 		return d.summaries(-1)
+	case p.Recent:
+		return d.summaries(api.RecentTasks)
 	}
 	return d.summaries(0)
 }

@@ -69,13 +69,14 @@ const (
 var (
 	commitForm = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 	hashForm   = regexp.MustCompile(`^(sha256:[0-9a-f]{64})?$`)
-	// branchForm admits no name that a shell or `git push` would read as anything else.
-	branchForm = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_./-]*$`)
 	harnesses  = []rig.Harness{rig.HarnessClaude, rig.HarnessCodex, rig.HarnessTerminal, rig.HarnessScript}
 )
 
-// plainBranch counts by itself: a bound in branchForm would take milliseconds to compile, at every command's start.
-func plainBranch(name string) bool { return branchForm.MatchString(name) && len([]rune(name)) <= 200 }
+// plainBranch admits no name that a shell or `git push` would read as anything else.
+// Its pattern is slow to compile, so not every command does that at its start.
+func plainBranch(name string) bool {
+	return len([]rune(name)) <= 200 && regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_./-]*$`).MatchString(name)
+}
 
 // Bytes is the document as it is stored.
 func (d Document) Bytes() []byte {

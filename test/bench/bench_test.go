@@ -3,6 +3,7 @@ package bench
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,10 +19,17 @@ func measure(b *testing.B, once func() time.Duration) {
 	for b.Loop() {
 		times = append(times, once())
 	}
-	slices.Sort(times)
+	report(b, map[string][]time.Duration{"": times})
+}
+
+// report gives the median and the 99th percentile of each series.
+func report(b *testing.B, series map[string][]time.Duration) {
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
-	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
+	for name, times := range series {
+		slices.Sort(times)
+		b.ReportMetric(times[len(times)/2].Seconds()*1000, strings.TrimPrefix(name+"-median-ms", "-"))
+		b.ReportMetric(times[len(times)*99/100].Seconds()*1000, strings.TrimPrefix(name+"-p99-ms", "-"))
+	}
 }
 
 func timed(do func()) time.Duration {

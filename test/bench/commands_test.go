@@ -19,7 +19,7 @@ func BenchmarkCommand(b *testing.B) {
 				"empty", "git status --porcelain", "tmux list-sessions", "rig version",
 				"rig ps", "rig queue list", "rig show T2", "rig report T2", "rig diff T2", "rig wait T2", "rig inbox", "rig log",
 				"rig capture owner-1", "rig __complete show T", "rig allow", "rig roles", "rig verify HEAD~", "rig gc --dry-run",
-				"rig stats", "rig queue list --all", "rig interrupt checker-1", "rig restart checker-2", "rig up -d", "rig send task",
+				"rig stats", "rig queue list --all", "rig restart checker-2", "rig up -d", "rig send task",
 			} {
 				b.Run(line, func(b *testing.B) {
 					measure(b, func() time.Duration { return command(b, u, strings.Fields(line)...) })

@@ -13,7 +13,6 @@ import (
 
 	"rig/adapters"
 	"rig/rig"
-	"rig/rig/api"
 	"rig/test/model"
 	"rig/test/sandbox"
 	"rig/test/user"
@@ -129,16 +128,6 @@ func (d *desk) startSeat() start {
 	return start{ready, d.heard(d.Pane("owner")).Sub(began)}
 }
 
-// report gives the median and the 99th percentile of each series.
-func report(b *testing.B, series map[string][]time.Duration) {
-	b.ReportMetric(0, "ns/op")
-	for name, times := range series {
-		slices.Sort(times)
-		b.ReportMetric(times[len(times)/2].Seconds()*1000, name+"-median-ms")
-		b.ReportMetric(times[len(times)*99/100].Seconds()*1000, name+"-p99-ms")
-	}
-}
-
 // BenchmarkHarnessMessage runs until the model has the request: from the start of `rig send SEAT`,
 // from that of the tmux that presses Enter in the bare harness, and from a write to a bare Claude Code's inbox.
 // They take turns, so all meet the same load.
@@ -205,7 +194,7 @@ func BenchmarkHarnessStart(b *testing.B) {
 func BenchmarkHarnessHook(b *testing.B) {
 	d := newDesk(b, claude)
 	d.startSeat()
-	home := api.Home(filepath.Dir(filepath.Dir(d.Seat("owner").Dir)))
+	home := homeOf(d.User)
 	hook := func(line, payload string) time.Duration {
 		cmd := d.Command("sh", "-c", line)
 		cmd.Env = d.Env.With(adapters.SeatVar, "owner").With(adapters.SocketVar, home.Socket())
