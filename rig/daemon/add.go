@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,18 +19,9 @@ import (
 // maxSeatTasks keeps agents from setting each other to work all night.
 const maxSeatTasks = 20
 
-// researchHeading opens each file of research at the end of a task's text.
-const researchHeading = "\n\n### Research: "
-
-// researchFiles are what a folder of research is read for, and researchFolders where it is looked for.
-var (
-	researchFiles   = []string{"architecture_proposal.md", "dev_plan.md", "research_summary.md"}
-	researchFolders = []string{".", "research", "docs"}
-)
-
 func (d *Daemon) add(ctx context.Context, from api.Caller, p api.AddParams) (added api.Added, err error) {
 	d.mu.Lock()
-	j, checkout := job{Daemon: d, spec: d.config.Spec, place: d.place}, d.config.Checkout
+	j, checkout := d.aboutLocked(rig.Task{}), d.config.Checkout
 	d.mu.Unlock()
 	if from.Seat != "" && (p.Research != "" || p.Uncommitted) {
 		return added, errors.New("Only the user can add a task about their own files. Use `ask`.")
@@ -166,46 +155,6 @@ func ownerGroups(spec rig.Spec) (groups []string) {
 	return groups
 }
 
-// withResearch adds the research in dir, or else in a usual place of the checkout, to a task's text.
-func withResearch(text, dir, checkout string) (string, error) {
-	dirs := []string{dir}
-	if dir == "" {
-		dirs = nil
-		for _, folder := range researchFolders {
-			dirs = append(dirs, filepath.Join(checkout, folder))
-		}
-	}
-	for _, dir := range dirs {
-		var research strings.Builder
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if !slices.Contains(researchFiles, strings.ToLower(entry.Name())) {
-				continue
-			}
-			content, err := readText(filepath.Join(dir, entry.Name()))
-			if err != nil {
-				return "", err
-			}
-			fmt.Fprintf(&research, researchHeading+"%s\n%s", entry.Name(), content)
-		}
-		if research.Len() > 0 {
-			return rig.CleanText("task with its research", text+research.String())
-		}
-	}
-	return "", rig.Invalidf("There is no research in %s. Give a folder that has %s: --inject-plan DIR", cmp.Or(dir, "the repository's root, research/ or docs/"), strings.Join(researchFiles, " or "))
-}
-
-func readText(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && (info.Size() > rig.MaxText || !info.Mode().IsRegular()) {
-		return "", rig.Invalidf("%s is not a file of at most 1 MB.", path)
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	return rig.CleanText("file "+path, string(data))
-}
-
 // locateSubject finds the commits that a report is to be about. Without any, it is about the code as it stands.
 func (j job) locateSubject(ctx context.Context, task *rig.Task, p api.AddParams) (err error) {
 	switch git := j.place.repo; {
@@ -256,52 +205,4 @@ func (d *Daemon) mayAdd(task rig.Task, text string) error {
 		return fmt.Errorf("Seats have added %d tasks since the user last sent one, which is the limit. Use `ask` to put this to the user.", count)
 	}
 	return err
-}
-
-// spawn queues the parts of a split task, or the task that mends what a report has found.
-func (j job) spawn(ctx context.Context) (rig.Event, error) {
-	parent, parts := j.task, j.task.Parts
-	if parent.Rules.Report {
-		text := fmt.Sprintf("Fix what %s found: %s\n\nConfirm each defect before you fix it, and add a test for it. The line numbers are those of the commit %s.\n\n%s",
-			parent.ID, parent.Title, rig.Short(parent.Candidate), api.FindingsList(rig.Findings(parent.LatestReviews(), rig.Defect)))
-		part, err := j.resolve(api.PartArgs{Text: rig.Ends(text, rig.MaxText/2), Template: parent.Rules.Fix, Role: parent.Role})
-		if err != nil || part.Rules.Report {
-			return nil, cmp.Or(err, fmt.Errorf("The template %s cannot fix anything: it ends in a report itself.", part.Template))
-		}
-		parts = []rig.Part{part}
-	}
-	research := ""
-	if parent.Researched {
-		text, err := j.store.Text(parent.ID)
-		if err != nil {
-			return nil, err
-		}
-		research = text[max(strings.Index(text, researchHeading), 0):]
-	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	event := rig.Spawned{Effect: j.ID}
-	for i, part := range parts {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		// Made from the parent's, so that a repeat finds the same tasks.
-		child := fromPart(uuid.NewSHA1(uuid.NameSpaceOID, fmt.Append(nil, parent.UUID, i)).String(), part)
-		child.AddedBy, child.Branch, child.Role = rig.FromRig, parent.Branch, cmp.Or(parent.Role, part.Role)
-		child.Priority, child.NoDebate, child.NoAudit, child.Researched = parent.Priority, parent.NoDebate, parent.NoAudit, parent.Researched
-		if child.After = slices.Clone(parent.After); !parent.Rules.Report {
-			child.Parent = parent.ID
-		}
-		for _, n := range part.After {
-			child.After = append(child.After, event.Tasks[n-1])
-		}
-		id, err := j.create(child, part.Text+research)
-		if err != nil {
-			return nil, err
-		}
-		event.Tasks = append(event.Tasks, id)
-	}
-	// Applied under the same lock, so that no decision finds the parts without their parent knowing them.
-	err := j.applyLocked(parent.ID, event, nil)
-	return event, err
 }

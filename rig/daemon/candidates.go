@@ -15,14 +15,6 @@ import (
 
 // The refs that rig keeps. Their names are a stored format.
 
-func workRef(t rig.Task) string { return "refs/rig/tasks/" + t.UUID + "/work" }
-
-func candidateRef(t rig.Task, commit string) string {
-	return "refs/rig/tasks/" + t.UUID + "/candidates/" + commit
-}
-
-func savedRef(seat, name string) string { return "refs/rig/saved/" + seat + "/" + name }
-
 // makeCommit commits tree under the hooks and signing of base, and keeps the result. If the
 // content is at fault, not the user's set-up, it returns what to tell the owner instead.
 func (j job) makeCommit(ctx context.Context, w *repo.Worktree, base, tree string) (commit, refusal string, err error) {

@@ -24,6 +24,17 @@ type job struct {
 	place place
 }
 
+// about is a job for the task as it stands, outside any effect.
+func (d *Daemon) about(task rig.Task) job {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.aboutLocked(task)
+}
+
+func (d *Daemon) aboutLocked(task rig.Task) job {
+	return job{Daemon: d, task: task, spec: d.config.Spec, place: d.place}
+}
+
 // startEffects starts each stored effect that is not running. After a crash that is all of them.
 func (d *Daemon) startEffects() {
 	for i := range d.tasks {

@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
-	"runtime/debug"
 	"time"
 
 	"rig/proc"
@@ -16,12 +12,8 @@ import (
 	"rig/rig/store"
 )
 
-const (
-	// roomPoll is how often a full disk is looked at: nothing tells of room.
-	roomPoll = 500 * time.Millisecond
-	// A log file that has grown past logLimit is cut to its last logKept bytes.
-	logLimit, logKept = 1 << 20, 256 << 10
-)
+// roomPoll is how often a full disk is looked at: nothing tells of room.
+const roomPoll = 500 * time.Millisecond
 
 // openStore does not let a rig that has run before start again from nothing.
 func openStore(home api.Home) (*store.Store, error) {
@@ -67,35 +59,4 @@ func (d *Daemon) awaitStorage(ctx context.Context) bool {
 		}
 	}
 	return true
-}
-
-// tidy gives back memory and disk, once there is nothing else to do.
-func (d *Daemon) tidy() {
-	debug.FreeOSMemory()
-	trimLog(d.home.Log())
-	for _, seat := range d.folders("seats") {
-		entries, _ := os.ReadDir(d.home.Path("seats", seat))
-		for _, entry := range entries {
-			if filepath.Ext(entry.Name()) == ".log" {
-				trimLog(d.home.Path("seats", seat, entry.Name()))
-			}
-		}
-	}
-}
-
-// trimLog cuts a log in place, since its writer keeps it open. That writer has to append.
-func trimLog(path string) {
-	info, err := os.Stat(path)
-	if err != nil || info.Size() <= logLimit {
-		return
-	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND, 0)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	tail := make([]byte, logKept)
-	if _, err := file.ReadAt(tail, info.Size()-logKept); err == nil && file.Truncate(0) == nil {
-		fmt.Fprintf(file, "[rig cut %d bytes here]\n%s", info.Size()-logKept, tail)
-	}
 }

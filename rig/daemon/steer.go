@@ -22,18 +22,6 @@ func (d *Daemon) reorder(_ context.Context, _ api.Caller, p api.MoveParams) ([]r
 	return d.summaries(0)
 }
 
-func (d *Daemon) seatInfo(name string) (api.SeatInfo, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	infos, err := d.seatInfos()
-	for _, info := range infos {
-		if info.Seat == name {
-			return info, err
-		}
-	}
-	return api.SeatInfo{}, err
-}
-
 func (d *Daemon) interrupt(ctx context.Context, _ api.Caller, seat string) (api.SeatInfo, error) {
 	m, err := d.member(seat)
 	if err != nil {

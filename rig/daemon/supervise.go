@@ -26,8 +26,6 @@ const (
 	// A daemon that ends within shortLife has failed to start; maxFailures of those in a row end the parent.
 	shortLife, maxFailures = time.Second, 8
 	restartPause           = 20 * time.Millisecond
-	// maxLog is the size at which the daemon's error output starts afresh.
-	maxLog = 1 << 20
 )
 
 // ErrRunning says that the rig has a daemon already.
@@ -60,7 +58,7 @@ func supervise(home api.Home, lock, socket *os.File, listening func(), crashed b
 	defer os.Remove(home.Socket())  // the next daemon would replace it
 	defer socket.Close()
 	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
-	if info, err := os.Stat(home.Log()); err == nil && info.Size() > maxLog {
+	if info, err := os.Stat(home.Log()); err == nil && info.Size() > logLimit {
 		flags |= os.O_TRUNC
 	}
 	log, err := os.OpenFile(home.Log(), flags, 0o600)

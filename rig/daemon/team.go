@@ -1,10 +1,8 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -171,48 +169,4 @@ func dismiss(members []*member) {
 		all.Go(m.Stop)
 	}
 	all.Wait()
-}
-
-// seatInfos is `rig ps`, under the lock.
-func (d *Daemon) seatInfos() ([]api.SeatInfo, error) {
-	held := d.holdings()
-	unsent, err := d.store.UnsentBySeat()
-	spent, spentErr := d.store.UsageSince("")
-	infos, errs := make([]api.SeatInfo, len(d.spec.Seats)), []error{err, spentErr}
-	for i, seat := range d.spec.Seats {
-		info, own := &infos[i], func(usage []rig.Usage) rig.Spending {
-			return rig.Spent(slices.DeleteFunc(slices.Clone(usage), func(u rig.Usage) bool { return u.Seat != seat.Name }))
-		}
-		*info = api.SeatInfo{
-			Seat: seat.Name, Role: seat.Role, Harness: seat.Harness, Model: seat.Model, State: rig.SeatExited,
-			Detail: "the rig is down", Task: held[seat.Name], Mail: unsent[seat.Name], Dir: d.worktreeDir(seat.Name),
-			Group: seat.Group, Pod: seat.Pod, Shell: seat.Shell(), Adopted: seat.Adopted,
-			Spending: own(spent), FallbackFor: d.covers[seat.Name].For, ResetsAt: d.covers[seat.Name].Until,
-		}
-		if info.Task != 0 && info.Tokens > 0 {
-			usage, err := d.store.Usage(info.Task)
-			info.OnTask, errs = own(usage), append(errs, err)
-		}
-		if m, ok := d.team[seat.Name]; ok {
-			status := m.Status()
-			info.State, info.Since, info.Detail, info.Waiting = status.State, status.Since, status.Detail, status.Waiting
-			info.Session = cmp.Or(status.Pane.Session, d.sessionName(seat.Name))
-			if info.Account = status.Account; status.State == rig.SeatLimited {
-				info.ResetsAt = status.Limit.Until
-			}
-			if status.State != rig.SeatExited {
-				info.PID, info.Began = status.Pane.PID, seats.Began(status.Resumed)
-			}
-		} else if d.config.Up && !d.live {
-			info.Detail = "its daemon is not running"
-		}
-		if a, ok := d.config.Adopted[seat.Name]; ok {
-			info.Session, info.Dir, info.Began = a.Session, a.Dir, ""
-		}
-	}
-	return infos, errors.Join(errs...)
-}
-
-func settled(infos []api.SeatInfo) bool {
-	return !slices.ContainsFunc(infos, func(info api.SeatInfo) bool { return info.State == rig.SeatStarting })
 }

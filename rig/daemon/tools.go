@@ -131,7 +131,7 @@ func (c toolCall) current() (job, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	task, a, open := c.assignment(c.Seat)
-	j := job{Daemon: c.Daemon, task: task, spec: c.config.Spec, place: c.place}
+	j := c.aboutLocked(task)
 	if !open {
 		return j, errNoAssignment
 	}

@@ -4,19 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
-	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
-	"rig/rig/repo"
-	"rig/rig/spec"
 	"rig/tmux"
 )
 
@@ -171,136 +165,6 @@ func lost(ctx context.Context, server tmux.Server, team map[string]*member) map[
 	return gone
 }
 
-// recover takes over from a daemon that did not stop in order. Unless it crashed just
-// now or some seat still runs, as after a reboot, the rig is down until `rig up`.
-func (d *Daemon) recover(crashed bool) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	filed, err := d.store.Inbox()
-	if err != nil {
-		return err
-	}
-	for _, item := range filed {
-		if strings.HasPrefix(item.Source, fromSeat) || item.Source == fromBudget {
-			d.needs[item.Source] = item.Key
-			if item.Kind == rig.NeedPermission || item.Kind == rig.NeedQuestion {
-				d.inherited[item.Source] = time.Now().Add(adoptionTime)
-			}
-		}
-	}
-	if !d.config.Up {
-		return nil
-	}
-	proc.End(d.mark(markJob))
-	d.rereadEnv()
-	if _, err := d.seatTeam(); err != nil {
-		return err
-	}
-	members := slices.Collect(maps.Values(d.team))
-	if !crashed && !slices.ContainsFunc(members, (*member).Running) {
-		dismiss(members)
-		if err := d.markDown(); err != nil {
-			slog.Error("recording that the rig is down", "error", err) // the inbox says why
-		}
-		return nil
-	}
-	prepare := d.opener()
-	for name, m := range d.team {
-		if !m.Status().Failed {
-			m.Adopt(m.life, prepare(name))
-		}
-	}
-	return nil
-}
-
-// rereadEnv fetches the seats' `env:` from the rig file, the only place where it is kept.
-func (d *Daemon) rereadEnv() {
-	if d.config.File == "" {
-		return
-	}
-	data, err := os.ReadFile(d.config.File)
-	if spec.IsRigSpec(data) {
-		return // which has no such key
-	}
-	var now rig.Spec
-	if err == nil {
-		now, err = spec.Parse(d.config.File, data, d.config.Spec.Name, os.DirFS(d.config.Checkout))
-	}
-	if err != nil {
-		slog.Warn("seats that restart before the next `rig up` will lack their env", "error", err)
-	}
-	for i, seat := range d.config.Spec.Seats {
-		fresh, _ := now.Seat(seat.Name)
-		d.config.Spec.Seats[i].Env = fresh.Env
-	}
-}
-
-// markDown records that no seat is to run, under the lock.
-func (d *Daemon) markDown() error {
-	clear(d.team)
-	d.config = d.config.without(slices.Collect(maps.Keys(d.config.Adopted))...)
-	d.config.Up = false
-	return errors.Join(d.store.SaveConfig(d.config), d.cast(), d.fileNeeds())
-}
-
-func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stopped, error) {
-	ctx = context.WithoutCancel(ctx)
-	d.upDown.Lock()
-	defer d.upDown.Unlock()
-	d.mu.Lock()
-	wasUp, members := d.config.Up, slices.Collect(maps.Values(d.team))
-	// Stored only once the seats are gone, so that a daemon killed half way is followed by one that finds them.
-	d.config.Up = false
-	d.end(errDown)
-	server := d.place.tmux
-	d.mu.Unlock()
-
-	if wasUp {
-		_ = server.DropKeys(ctx, d.keyTable()) // there may be none
-	}
-	dismiss(members)
-	d.work.Wait()
-	var stopped api.Stopped
-	for _, m := range members {
-		if m.spec.Adopted {
-			stopped.Notes = append(stopped.Notes, m.spec.Name+" is released: its session is yours, and is left as it is.")
-		} else if note := d.keepEdits(ctx, m); note != "" {
-			stopped.Notes = append(stopped.Notes, note)
-		}
-	}
-	slices.Sort(stopped.Notes)
-	if wasUp {
-		if dashboard, err := d.sharedDashboard(server); err == nil && dashboard.ID.Alive() {
-			_ = dashboard.Pane.Kill(ctx) // its process is ended below in any case
-		}
-		d.note("down", "", "the rig was stopped")
-	}
-	proc.End(d.mark())
-	for _, pid := range []int{os.Getpid(), d.parent} {
-		if id, ok := proc.Identify(pid); ok {
-			stopped.Processes = append(stopped.Processes, id)
-		}
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if err := d.markDown(); err != nil {
-		stopped.Notes = append(stopped.Notes, err.Error()) // it is down all the same, as the next daemon will find
-	}
-	return stopped, nil
-}
-
-// keepEdits says where a stopped seat's unsubmitted edits are, if it has any.
-func (d *Daemon) keepEdits(ctx context.Context, m *member) (note string) {
-	ref := savedRef(m.spec.Name, "down")
-	_ = d.atDesk(m.spec.Name, func(k *desk, tree *repo.Worktree) error {
-		if m.spec.Role == rig.RoleChecker {
-			return nil
-		}
-		saved, err := k.save(ctx, tree, ref)
-		if saved {
-			note = fmt.Sprintf("%s has edits that it has not submitted. They stay in %s, with a copy in %s.", m.spec.Name, tree.Dir(), ref)
-		}
-		return err // they stay in the worktree either way
-	})
-	return note
+func settled(infos []api.SeatInfo) bool {
+	return !slices.ContainsFunc(infos, func(info api.SeatInfo) bool { return info.State == rig.SeatStarting })
 }
