@@ -172,3 +172,20 @@ func (a *app) seatClient() (api.Client, error) {
 		}
 	}}, nil
 }
+
+// once is a client that neither waits for a daemon nor starts one.
+func once(socket, seat string) api.Client {
+	return api.Client{Seat: seat, Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) { return api.Connect(ctx, socket) }}
+}
+
+// onSeat makes the body of a command that does one thing to one seat.
+func (a *app) onSeat(method api.Method[string, api.SeatInfo], done string) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		client, seat, err := a.seatAddress(args[0])
+		if err != nil {
+			return err
+		}
+		defer a.working(cmd.Context())()
+		return report(a, func(seat api.SeatInfo) { a.say(done, seat.Seat) })(method.Call(cmd.Context(), client, seat))
+	}
+}

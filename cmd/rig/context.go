@@ -3,19 +3,13 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path"
-	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"rig/rig"
 	"rig/rig/project"
-	"rig/rig/repo"
 )
 
 // contextReport is a context, or why there is none, with where it came from.
@@ -67,10 +61,6 @@ If any of them is missing or ambiguous, it says BLOCKED and why, and exits 1.`,
 	return a.withJSON(cmd)
 }
 
-func revFlag(cmd *cobra.Command, rev *string) {
-	cmd.Flags().StringVar(rev, "rev", "", "read this commit, not the checkout")
-}
-
 // resolve fills in as much as it can, even if the context is blocked.
 func (r *contextReport) resolve(ctx context.Context, docs documents) error {
 	r.Revision = docs.commit
@@ -111,42 +101,4 @@ func (a *app) showContext(r contextReport) {
 		a.say("It has uncommitted changes, which the team will not see: %s.", strings.Join(r.Uncommitted, ", "))
 	}
 	a.say("\n%s", strings.TrimSuffix(r.Markdown(), "\n"))
-}
-
-// documents is the files of the checkout, or of one commit.
-type documents struct {
-	fs.ReadLinkFS
-	git    *repo.Repo
-	commit string
-}
-
-func (d documents) Close() error {
-	if tree, ok := d.ReadLinkFS.(*repo.Tree); ok {
-		return tree.Close()
-	}
-	return nil
-}
-
-func (a *app) openDocuments(ctx context.Context, rev string) (documents, error) {
-	location, err := repo.Locate(a.dir)
-	if err != nil {
-		return documents{}, err
-	}
-	// Parsing makes much garbage, and the command is over before memory matters.
-	debug.SetGCPercent(400)
-	git := repo.Open(location, a.env)
-	if rev == "" {
-		return documents{os.DirFS(location.Top).(fs.ReadLinkFS), git, ""}, nil
-	}
-	commit, ok, err := git.Resolve(ctx, rev)
-	if err != nil {
-		return documents{}, fmt.Errorf("--rev: %w", err)
-	} else if !ok {
-		return documents{}, rig.Invalidf("%.80q names no commit. Give --rev a branch, a tag or a hash.", rev)
-	}
-	tree, err := git.Tree(ctx, commit)
-	if err != nil {
-		return documents{}, err
-	}
-	return documents{tree, git, commit}, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rig/rig/api"
 	"rig/tmux"
 )
 
@@ -67,3 +68,5 @@ func (a *app) discoverCommand() *cobra.Command {
 		},
 	})
 }
+
+func (p otherPane) is(seat api.SeatInfo) bool { return seat.Adopted && seat.PID == p.PID }

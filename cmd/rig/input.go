@@ -27,25 +27,16 @@ func readText(what string, from io.Reader) (string, error) {
 	return rig.CleanText(what, string(data))
 }
 
-// readUpTo reads the start of a file: enough for its reader to see that it is over a lower limit.
-func readUpTo(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
-}
-
 func (a *app) textFile(what, path string) (string, error) {
 	if path == "-" {
 		return readText(what, a.stdin)
 	}
-	data, err := readUpTo(path, rig.MaxText+1)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", rig.Invalidf("The %s cannot be read: %v.", what, err)
 	}
-	return rig.CleanText(what, string(data))
+	defer file.Close()
+	return readText(what, file)
 }
 
 // confirm asks the person at the terminal for a yes.

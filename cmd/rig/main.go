@@ -19,10 +19,11 @@ import (
 
 // The exit codes.
 const (
-	exitFailure = 1
-	exitUsage   = 2
-	exitStuck   = 3
-	exitTimeout = 124
+	exitFailure     = 1
+	exitUsage       = 2
+	exitStuck       = 3
+	exitTimeout     = 124
+	exitInterrupted = 130 // the shell's own code for Ctrl-C
 )
 
 func main() {

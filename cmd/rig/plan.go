@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +19,7 @@ import (
 )
 
 // plan reads and checks all that `rig up` needs. Nothing is created until it has passed.
-func (a *app) plan(ctx context.Context, file string) (home api.Home, p api.UpParams, err error) {
+func (a *app) plan(ctx context.Context, file string, fresh ...string) (home api.Home, p api.UpParams, err error) {
 	location, home, err := a.locate()
 	if err != nil {
 		return home, p, err
@@ -60,6 +58,9 @@ func (a *app) plan(ctx context.Context, file string) (home api.Home, p api.UpPar
 	if ok, _ := named(); !ok && p.Spec.Has(rig.RoleOwner) {
 		p.Notes = append(p.Notes, "git has no name and address for you, so no task can be committed. Set user.name and user.email with `git config`.")
 	}
+	if err == nil {
+		p.Fresh, err = seatsNamed(p.Spec, fresh)
+	}
 	return home, p, err
 }
 
@@ -92,58 +93,6 @@ func (a *app) installed(seat rig.Seat) error {
 		return fmt.Errorf("The seat %s needs `%s`, which is not on PATH. Install it (`%s`), or give the seat another harness.", seat.Name, contract.Program, contract.Install)
 	}
 	return nil
-}
-
-// readSpec takes the file given, or the checkout's, or the one last applied, or else makes the default team.
-func (a *app) readSpec(given, checkout, last string) (string, rig.Spec, error) {
-	file, data, err := rigFile(given, checkout, last)
-	if err != nil {
-		return "", rig.Spec{}, err
-	}
-	root, err := os.OpenRoot(checkout)
-	if err != nil {
-		return "", rig.Spec{}, err
-	}
-	defer root.Close()
-	if file == "" {
-		team, err := spec.Default(filepath.Base(checkout), all.Installed(a.env), root.FS())
-		return "", team, err
-	}
-	if spec.IsRigSpec(data) {
-		imported, err := importSpec(file, data, checkout)
-		if err != nil {
-			return "", rig.Spec{}, err
-		}
-		data = imported.YAML
-		a.warnLeft(imported.Left)
-	}
-	if other := filepath.Join(checkout, "rig.yml"); given == "" && file == filepath.Join(checkout, "rig.yaml") {
-		if _, err := os.Stat(other); err == nil {
-			a.warn("There is a rig.yml too, which is not read. Keep only one of the two.")
-		}
-	}
-	path, _ := filepath.Abs(file)
-	parsed, err := spec.Parse(strings.TrimPrefix(file, checkout+"/"), data, filepath.Base(checkout), root.FS())
-	return path, parsed, err
-}
-
-// rigFile reads the file given, or the checkout's, or the one last applied. Its name is empty if there is none.
-func rigFile(given, checkout, last string) (string, []byte, error) {
-	files := []string{filepath.Join(checkout, "rig.yaml"), filepath.Join(checkout, "rig.yml"), last}
-	if given != "" {
-		files = []string{given}
-	}
-	for _, file := range files {
-		data, err := readUpTo(file, rig.MaxText)
-		if errors.Is(err, fs.ErrNotExist) && given == "" {
-			continue
-		}
-		if err != nil {
-			return "", nil, rig.Invalidf("The rig file cannot be read: %v.", err)
-		}
-		return file, data, nil
-	}
-	return "", nil, nil
 }
 
 // describe says what the rig will do, so that no default comes as a surprise.
@@ -186,4 +135,20 @@ func describe(s rig.Spec, file string) []string {
 		return append(notes, fmt.Sprintf("Approved work is pushed, and becomes a pull request onto %s.", s.Branch))
 	}
 	return append(notes, fmt.Sprintf("Approved work lands on %s %s.", s.Branch, when))
+}
+
+// seatsNamed lists the seats that go by these names, or by these keys in the rig file.
+func seatsNamed(s rig.Spec, names []string) (found []string, _ error) {
+	for _, name := range names {
+		before := len(found)
+		for _, seat := range s.Seats {
+			if strings.EqualFold(name, seat.Name) || strings.EqualFold(name, seat.Group) {
+				found = append(found, seat.Name)
+			}
+		}
+		if len(found) == before {
+			return nil, rig.Invalidf("There is no seat %q, so nothing was started. `rig ps` lists the seats.", name)
+		}
+	}
+	return found, nil
 }

@@ -78,3 +78,8 @@ func (a *app) interactive() bool { return isTerminal(a.stdin) && isTerminal(a.st
 func indent(text string) string {
 	return "  " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  ")
 }
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}

@@ -19,9 +19,6 @@ import (
 	"rig/rig/api"
 )
 
-// exitInterrupted is the shell's own code for Ctrl-C.
-const exitInterrupted = 130
-
 func (a *app) runCommand() *cobra.Command {
 	var task taskInput
 	var timeout time.Duration

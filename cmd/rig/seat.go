@@ -4,11 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net"
-	"os"
 	"reflect"
 	"strings"
-	"syscall"
 
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
@@ -125,26 +122,4 @@ func shape(t reflect.Type) string {
 
 func callTool(ctx context.Context, client api.Client, tool string, arguments json.RawMessage) (api.CallResult, error) {
 	return api.Call.Call(ctx, client, api.CallParams{Key: uuid.NewString(), Tool: tool, Args: arguments})
-}
-
-// once is a client that neither waits for a daemon nor starts one.
-func once(socket, seat string) api.Client {
-	return api.Client{Seat: seat, Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) { return api.Connect(ctx, socket) }}
-}
-
-// launch is the first program of every pane: it fetches the real one, and becomes it.
-func (a *app) launch(ctx context.Context, socket, ticket string) error {
-	program, err := api.Fetch.Call(ctx, once(socket, ""), ticket)
-	if err != nil {
-		return err
-	}
-	// These describe the terminal, which is now this pane and not the one in which `rig up` ran.
-	env := program.Env.Without("COLUMNS", "LINES", "OLDPWD").With("PWD", program.Dir)
-	for _, name := range []string{"TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TMUX", "TMUX_PANE"} {
-		env = env.With(name, a.env.Get(name))
-	}
-	if err := os.Chdir(program.Dir); err != nil {
-		return err
-	}
-	return fmt.Errorf("%s cannot be run: %w", program.Path, syscall.Exec(program.Path, program.Argv, env))
 }

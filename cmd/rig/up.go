@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,27 +75,13 @@ func (a *app) fileMeant(arg string) (string, error) {
 	return "", rig.Invalidf("The rig file cannot be read: %v. %v", missing, err)
 }
 
-// lastFile is the rig file last applied, if that is still there.
-func lastFile(card api.Card) string {
-	if _, err := os.Stat(card.File); err != nil {
-		return ""
-	}
-	return card.File
-}
-
 // preview asks only a daemon that is running: without one, every seat would start.
 func (a *app) preview(ctx context.Context, file string, fresh []string) error {
-	home, params, err := a.plan(ctx, file)
-	if err == nil {
-		params.Fresh, err = seatsNamed(params.Spec, fresh)
-	}
+	home, params, err := a.plan(ctx, file, fresh...)
 	if err != nil {
 		return err
 	}
-	running := api.Client{Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) {
-		return api.Connect(ctx, home.Socket())
-	}}
-	plan, err := api.Preview.Call(ctx, running, params)
+	plan, err := api.Preview.Call(ctx, once(home.Socket(), ""), params)
 	if absent(err) {
 		err = nil
 		for _, seat := range params.Spec.Seats {
@@ -110,10 +95,7 @@ func (a *app) preview(ctx context.Context, file string, fresh []string) error {
 }
 
 func (a *app) up(ctx context.Context, file string, settle bool, fresh ...string) (api.Home, error) {
-	home, params, err := a.plan(ctx, file)
-	if err == nil {
-		params.Fresh, err = seatsNamed(params.Spec, fresh)
-	}
+	home, params, err := a.plan(ctx, file, fresh...)
 	if err != nil {
 		return home, err
 	}
@@ -151,27 +133,6 @@ func (a *app) raise(ctx context.Context, home api.Home, params api.UpParams, set
 		}
 	}
 	return err
-}
-
-// seatsNamed lists the seats that go by these names, or by these keys in the rig file.
-func seatsNamed(s rig.Spec, names []string) (found []string, _ error) {
-	for _, name := range names {
-		before := len(found)
-		for _, seat := range s.Seats {
-			if strings.EqualFold(name, seat.Name) || strings.EqualFold(name, seat.Group) {
-				found = append(found, seat.Name)
-			}
-		}
-		if len(found) == before {
-			return nil, rig.Invalidf("There is no seat %q, so nothing was started. `rig ps` lists the seats.", name)
-		}
-	}
-	return found, nil
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
 }
 
 func readiness(seat api.SeatInfo) string {

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"rig/adapters"
-	"rig/rig/api"
 )
 
 // identity is `rig whoami`.
@@ -61,5 +60,3 @@ func (a *app) whoami(ctx context.Context) (identity, error) {
 	}
 	return me, nil
 }
-
-func (p otherPane) is(seat api.SeatInfo) bool { return seat.Adopted && seat.PID == p.PID }
