@@ -35,8 +35,14 @@ const (
 	HarnessScript   Harness = "script"
 )
 
+// Harnesses lists every harness, and Vendors those that are a vendor's own agent.
+var (
+	Harnesses = []Harness{HarnessClaude, HarnessCodex, HarnessTerminal, HarnessScript}
+	Vendors   = []Harness{HarnessClaude, HarnessCodex}
+)
+
 // Vendor reports whether the harness is a vendor's own agent, and not just any program.
-func (h Harness) Vendor() bool { return h == HarnessClaude || h == HarnessCodex }
+func (h Harness) Vendor() bool { return slices.Contains(Vendors, h) }
 
 // Access is how much a seat's harness lets it change.
 type Access string

@@ -44,6 +44,12 @@ func CleanText(what, text string) (string, error) {
 	return text, nil
 }
 
+// UnixText is a file's text without a byte order mark, and with each line ending in LF.
+func UnixText(text string) string {
+	text = strings.TrimPrefix(text, "\uFEFF")
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
 // Harmless makes text safe to print or paste: controls other than newline and
 // tab, and the marks that reorder a line, become visible symbols.
 func Harmless(text string) string {

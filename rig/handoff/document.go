@@ -69,7 +69,6 @@ const (
 var (
 	commitForm = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 	hashForm   = regexp.MustCompile(`^(sha256:[0-9a-f]{64})?$`)
-	harnesses  = []rig.Harness{rig.HarnessClaude, rig.HarnessCodex, rig.HarnessTerminal, rig.HarnessScript}
 )
 
 // plainBranch admits no name that a shell or `git push` would read as anything else.
@@ -147,7 +146,7 @@ func (d Document) validate() error {
 		{"follows", len(source.Follows) <= rig.MaxHandoffs && !slices.ContainsFunc(source.Follows, func(c string) bool { return !commitForm.MatchString(c) })},
 		{"template", facts.Template != "" && len(facts.Template) < 256},
 		{"level", facts.Level >= rig.MinLevel && facts.Level <= rig.MaxLevel},
-		{"harnesses", len(facts.Harnesses) <= len(harnesses) && !slices.ContainsFunc(facts.Harnesses, func(h rig.Harness) bool { return !slices.Contains(harnesses, h) })},
+		{"harnesses", len(facts.Harnesses) <= len(rig.Harnesses) && !slices.ContainsFunc(facts.Harnesses, func(h rig.Harness) bool { return !slices.Contains(rig.Harnesses, h) })},
 		{"taskContentHash", hash(facts.TaskHash, true)},
 		{"planStatus", slices.Contains([]PlanStatus{PlanNone, PlanUnreviewed, PlanReviewed}, facts.PlanStatus) || step && facts.PlanStatus == PlanStored},
 		{"planContentHash", hash(facts.PlanHash, facts.PlanStatus != PlanNone)},

@@ -182,5 +182,5 @@ func (p *Project) Extra(path, reason string) (string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", blockedf("%s does not exist at this revision: give a path from the repository's root", path)
 	}
-	return unixText(text), err
+	return rig.UnixText(text), err
 }

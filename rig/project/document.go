@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"rig/rig"
 )
 
 // The sections that rig reads by name.
@@ -77,7 +79,7 @@ func sectionKey(heading string) string {
 }
 
 func parseDocument(id, path, raw string) (*document, error) {
-	d := &document{path: path, raw: raw, lines: strings.Split(unixText(raw), "\n"), sections: map[string]span{}}
+	d := &document{path: path, raw: raw, lines: strings.Split(rig.UnixText(raw), "\n"), sections: map[string]span{}}
 	if err := d.parse(id); err != nil {
 		return nil, blockedf("%s does not parse: %s", path, strings.ReplaceAll(err.Error(), "\n", "; "))
 	}

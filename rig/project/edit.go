@@ -178,7 +178,7 @@ func (d *document) setSection(name, text string) (*document, error) {
 
 // tame takes out of a model's text what a tool would act on wherever it stands.
 func tame(text string) string {
-	text = rig.Harmless(strings.ReplaceAll(unixText(strings.ToValidUTF8(text, "\uFFFD")), bom, ""))
+	text = rig.Harmless(strings.ReplaceAll(rig.UnixText(strings.ToValidUTF8(text, "\uFFFD")), bom, ""))
 	return normalise(strings.ReplaceAll(text, evidenceMark, "VERIFICATION EVIDENCE:"))
 }
 

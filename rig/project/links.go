@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"rig/rig"
 )
 
 // links is a STEP with all that bears on it.
@@ -69,7 +71,7 @@ func (p *Project) principles() ([]*document, error) {
 	return p.inForce.get(PRN, func() ([]*document, error) {
 		if folder, ok := p.folders[PRN]; ok && p.hasManifest {
 			if _, err := p.files.mode(folder); errors.Is(err, fs.ErrNotExist) {
-				return nil, blockedf("%s names the principles folder %s, which is missing: add it, or remove `sources.principles`", manifestPath, folder)
+				return nil, blockedf("%s names the principles folder %s, which is missing: add it, or remove `sources.principles`", Manifest, folder)
 			}
 		}
 		all, err := p.all(PRN)
@@ -102,7 +104,7 @@ func (p *Project) excerpt(ref string) (excerpt, error) {
 		}
 		o, err := p.outlines.get(file, func() (outline, error) {
 			text, err := p.files.read(file)
-			text = unixText(text)
+			text = rig.UnixText(text)
 			return outline{strings.Split(text, "\n"), headings(text)}, err
 		})
 		if errors.Is(err, fs.ErrNotExist) {

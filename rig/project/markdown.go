@@ -8,6 +8,8 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/util"
+
+	"rig/rig"
 )
 
 // blockParser knows CommonMark's blocks and nothing within a line, since text is only ever passed on as it is.
@@ -59,7 +61,7 @@ func sourceOf(block ast.BlockNode, text string) string {
 
 // normalise is the form of a text that is hashed: no trailing white space, and no blank lines around it.
 func normalise(text string) string {
-	lines := strings.Split(unixText(text), "\n")
+	lines := strings.Split(rig.UnixText(text), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRightFunc(line, unicode.IsSpace)
 	}

@@ -38,7 +38,7 @@ func (p *Project) New(kind Kind, title string, now time.Time) (Draft, error) {
 	}
 	folder, ok := p.folders[kind]
 	if !ok {
-		return Draft{}, fmt.Errorf("%s names no folder for principles. Add `principles: docs/principles` under `sources:`, then try again.", manifestPath)
+		return Draft{}, fmt.Errorf("%s names no folder for principles. Add `principles: docs/principles` under `sources:`, then try again.", Manifest)
 	}
 	found, err := p.index(kind)
 	if err != nil {

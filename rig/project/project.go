@@ -11,9 +11,17 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rig/rig"
 )
 
-const manifestPath = ".harness/manifest.yaml"
+// Manifest is the file of a project that has document folders of its own.
+const Manifest = ".harness/manifest.yaml"
+
+// UsualFolders are those of a project without a manifest.
+var UsualFolders = map[Kind]string{
+	STEP: "planning/tasks", REQ: "docs/requirements", ADR: "docs/adr", OQ: "docs/open-questions", PRN: "docs/principles",
+}
 
 // BlockedError says that the documents do not give what was asked for.
 type BlockedError struct{ Cause string }
@@ -71,16 +79,16 @@ type manifest struct {
 func Open(fsys fs.FS) (*Project, error) {
 	p := &Project{files: &files{fsys: fsys}}
 	var m manifest
-	text, err := p.files.read(manifestPath)
+	text, err := p.files.read(Manifest)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		m.Sources.Principles = "docs/principles"
+		m.Sources.Principles = UsualFolders[PRN]
 	case err != nil:
 		return nil, err
 	default:
 		p.hasManifest = true
-		if _, err := decodeYAML(unixText(text), &m); err != nil {
-			return nil, blockedf("%s does not parse: %v", manifestPath, err)
+		if _, err := decodeYAML(rig.UnixText(text), &m); err != nil {
+			return nil, blockedf("%s does not parse: %v", Manifest, err)
 		}
 	}
 	var refusal error
@@ -90,16 +98,16 @@ func Open(fsys fs.FS) (*Project, error) {
 		}
 		clean, err := inside(given)
 		if err != nil {
-			refusal = blockedf("%s: %s", manifestPath, Cause(err))
+			refusal = blockedf("%s: %s", Manifest, Cause(err))
 		}
 		return clean
 	}
 	p.name = m.Project.Name
 	p.folders = map[Kind]string{
-		STEP: folder(m.Protocol.Tasks, "planning/tasks"),
-		REQ:  folder(m.Sources.Requirements, "docs/requirements"),
-		ADR:  folder(m.Sources.ADRs, "docs/adr"),
-		OQ:   folder(m.Sources.Questions, "docs/open-questions"),
+		STEP: folder(m.Protocol.Tasks, UsualFolders[STEP]),
+		REQ:  folder(m.Sources.Requirements, UsualFolders[REQ]),
+		ADR:  folder(m.Sources.ADRs, UsualFolders[ADR]),
+		OQ:   folder(m.Sources.Questions, UsualFolders[OQ]),
 	}
 	if principles := folder(m.Sources.Principles, ""); principles != "" {
 		p.folders[PRN] = principles

@@ -87,9 +87,9 @@ func TestWhatIsMissingOrAmbiguousIsBlockedByName(t *testing.T) {
 		oqOne + " does not parse: it does not begin":        s.with(oqOne, "---\n", ""),
 		adrOne + " is not UTF-8":                            s.with(adrOne, "Цены", "\xd6\xe5"),
 		adrOne + " is over the limit of 4 MB":               s.with(adrOne, "Цены", strings.Repeat("a", MaxDocument)),
-		"the principles folder rules, which is missing":     s.with(manifestPath, "", "sources: {principles: rules}"),
-		`manifest.yaml: the path "a/../../tasks" leaves`:    s.with(manifestPath, "", "protocol: {taskDirectory: a/../../tasks}"),
-		"manifest.yaml does not parse: line 1: that is the": s.with(manifestPath, "", "sources: docs"),
+		"the principles folder rules, which is missing":     s.with(Manifest, "", "sources: {principles: rules}"),
+		`manifest.yaml: the path "a/../../tasks" leaves`:    s.with(Manifest, "", "protocol: {taskDirectory: a/../../tasks}"),
+		"manifest.yaml does not parse: line 1: that is the": s.with(Manifest, "", "sources: docs"),
 	} {
 		p, err := Open(broken.files())
 		if err == nil {
@@ -102,7 +102,7 @@ func TestWhatIsMissingOrAmbiguousIsBlockedByName(t *testing.T) {
 func TestTheManifestSaysWhereThingsAre(t *testing.T) {
 	s := newShop()
 	p := s.with("план/шаги/step-001.MD", "", s[stepOne]).without(stepOne).
-		with(manifestPath, "", bom+"protocol:\r\n  taskDirectory: ./план/шаги/\r\n  reviewDirectory: seen\r\n").open()
+		with(Manifest, "", bom+"protocol:\r\n  taskDirectory: ./план/шаги/\r\n  reviewDirectory: seen\r\n").open()
 	if text := must(p.Context("step-1", Planner)).Markdown(); !strings.HasPrefix(text, "# план/шаги/step-001.MD") || strings.Contains(text, "PRN-001") {
 		t.Errorf("the context is\n%s", text)
 	}

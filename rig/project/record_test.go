@@ -195,7 +195,7 @@ func FuzzRecord(f *testing.F) {
 // A STEP is read in the same way however it is saved, and only a BlockedError refuses it.
 func readsAlike(t failer, text string) {
 	read := func(save func(string) string) string {
-		p := newShop().with(stepOne, newShop()[stepOne], save(unixText(strings.ReplaceAll(text, bom, "")))).open()
+		p := newShop().with(stepOne, newShop()[stepOne], save(rig.UnixText(strings.ReplaceAll(text, bom, "")))).open()
 		p.State()
 		c, err := p.Context("STEP-001", Reviewer)
 		if err != nil && !strings.HasPrefix(err.Error(), "BLOCKED: ") {

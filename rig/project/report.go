@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"rig/rig"
 )
 
 // reportKind is how a report's file name begins.
@@ -67,7 +69,7 @@ func (p *Project) report(file, id string) (report, error) {
 		if err != nil {
 			return r, err
 		}
-		yamlText, _, err := cutFront(strings.Split(unixText(text), "\n"))
+		yamlText, _, err := cutFront(strings.Split(rig.UnixText(text), "\n"))
 		if err == nil {
 			_, err = decodeYAML(yamlText, &r)
 		}

@@ -87,7 +87,7 @@ func (p *Plan) Export(tiers spec.Tiers, names []string) error {
 		if i := slices.IndexFunc(sources, func(r spec.Role) bool { return r.Name == role.Name }); i >= 0 {
 			source = sources[i]
 		}
-		for _, harness := range []rig.Harness{rig.HarnessClaude, rig.HarnessCodex} {
+		for _, harness := range rig.Vendors {
 			have := role.Files[harness]
 			file := cmp.Or(have.Path, rolePath(harness, role.Name))
 			if have.Path != "" {

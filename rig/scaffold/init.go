@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rig/rig"
+	"rig/rig/project"
 )
 
 // Initializer is the role that drafts a project's first documents, and FirstTask asks for them.
@@ -17,11 +18,7 @@ const (
 	FirstTask   = "Draft requirements and first steps from the code, as .agents/skills/project-documents/SKILL.md says. Change no code."
 )
 
-const (
-	// manifest is the file of a project that has document folders of its own.
-	manifest = ".harness/manifest.yaml"
-	keeper   = ".gitkeep"
-)
+const keeper = ".gitkeep"
 
 var (
 	//go:embed files/agents.md
@@ -72,10 +69,10 @@ func (p *Plan) Project() error {
 	if !p.relock && len(p.lock.Files) > 0 {
 		p.Kept(LockFile)
 	}
-	if _, err := p.root.Stat(manifest); err == nil {
+	if _, err := p.root.Stat(project.Manifest); err == nil {
 		return nil
 	}
-	for _, folder := range []string{"docs/adr", "docs/open-questions", "docs/principles", "docs/requirements", "planning/tasks"} {
+	for _, folder := range slices.Sorted(maps.Values(project.UsualFolders)) {
 		if entries, _ := fs.ReadDir(p.root.FS(), folder); slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != keeper }) {
 			continue
 		}

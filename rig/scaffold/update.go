@@ -17,7 +17,7 @@ type Merge func(base, ours, theirs string) (text string, conflict bool, err erro
 func (p *Plan) current(tiers spec.Tiers) (map[string]string, error) {
 	files, tables := projectFiles(), map[string]string{}
 	for _, role := range p.sources() {
-		for _, harness := range []rig.Harness{rig.HarnessClaude, rig.HarnessCodex} {
+		for _, harness := range rig.Vendors {
 			name := rolePath(harness, role.Name)
 			if files[name] = roleFile(harness, role, tiers); p.lock.Files[name] != "" && role.Err() != nil {
 				return nil, rig.Invalidf("%v", role.Err())

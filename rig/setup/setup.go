@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,13 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"text/template"
-
-	"rig/proc"
 )
-
-//go:embed skill.md
-var skill string
 
 // Action is what is done with one path.
 type Action string
@@ -44,19 +37,6 @@ type Change struct {
 
 // Acts reports whether the change changes anything.
 func (c Change) Acts() bool { return c.Action != Current && c.Action != Keep }
-
-// Skills are the discovery skills, where each harness looks for the user's own.
-func Skills(env proc.Env) []Change {
-	render := func(claude bool) []byte {
-		var text bytes.Buffer
-		_ = template.Must(template.New("").Parse(skill)).Execute(&text, struct{ Claude bool }{claude}) // it is fixed, and tested
-		return text.Bytes()
-	}
-	return []Change{
-		{Path: filepath.Join(env.Folder("CLAUDE_CONFIG_DIR", ".claude"), "skills", "rig", "SKILL.md"), About: "/rig in Claude Code", Content: render(true)},
-		{Path: env.Folder("", ".agents", "skills", "rig", "SKILL.md"), About: "$rig in Codex", Content: render(false)},
-	}
-}
 
 // Ledger is what has been written. Its JSON is a stored format.
 type Ledger struct {

@@ -27,7 +27,7 @@ func Default(folder string, installed []rig.Harness, checkout fs.FS) (rig.Spec, 
 	if len(p.problems) > 0 {
 		return rig.Spec{}, p.project.defaultsErr
 	}
-	found := detect(project{checkout})
+	found := detect(survey{checkout})
 	if found.test != "" {
 		spec.Checks = []string{found.test}
 	}

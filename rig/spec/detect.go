@@ -11,28 +11,28 @@ import (
 // commands are how a project is tested, and what has to run in a fresh worktree first.
 type commands struct{ test, setup string }
 
-// project is the root of a checkout. A file that cannot be read counts as absent.
-type project struct{ fs.FS }
+// survey is the root of a checkout. A file that cannot be read counts as absent.
+type survey struct{ fs.FS }
 
-func (p project) has(patterns ...string) bool {
+func (s survey) has(patterns ...string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		matches, _ := fs.Glob(p.FS, pattern)
+		matches, _ := fs.Glob(s.FS, pattern)
 		return len(matches) > 0
 	})
 }
 
-func (p project) read(names ...string) []byte {
+func (s survey) read(names ...string) []byte {
 	var contents [][]byte
 	for _, name := range names {
-		data, _ := fs.ReadFile(p.FS, name)
+		data, _ := fs.ReadFile(s.FS, name)
 		contents = append(contents, bytes.TrimPrefix(data, []byte("\ufeff")))
 	}
 	return bytes.Join(contents, []byte("\n"))
 }
 
 // hasTestTarget reads make's and just's "test:" rules, but not "test := value".
-func (p project) hasTestTarget(names ...string) bool {
-	for line := range strings.Lines(string(p.read(names...))) {
+func (s survey) hasTestTarget(names ...string) bool {
+	for line := range strings.Lines(string(s.read(names...))) {
 		targets, rest, found := strings.Cut(line, ":")
 		if found && among("test", targets) && !strings.ContainsAny(line[:1], " \t") &&
 			!strings.ContainsAny(targets, "#=") && !strings.HasPrefix(strings.TrimLeft(rest, ":"), "=") {
@@ -43,19 +43,19 @@ func (p project) hasTestTarget(names ...string) bool {
 }
 
 // detect takes the first match: a wrong second guess would fail every task.
-func detect(p project) commands {
+func detect(s survey) commands {
 	switch {
-	case p.has("go.mod"):
+	case s.has("go.mod"):
 		return commands{test: "go test ./..."}
-	case p.has("Cargo.toml"):
+	case s.has("Cargo.toml"):
 		return commands{test: "cargo test"}
-	case p.hasTestScript():
-		return p.node()
-	case p.usesPytest():
-		return p.python()
-	case p.hasTestTarget("GNUmakefile", "Makefile", "makefile"):
+	case s.hasTestScript():
+		return s.node()
+	case s.usesPytest():
+		return s.python()
+	case s.hasTestTarget("GNUmakefile", "Makefile", "makefile"):
 		return commands{test: "make test"}
-	case p.hasTestTarget("justfile", "Justfile", ".justfile"):
+	case s.hasTestTarget("justfile", "Justfile", ".justfile"):
 		return commands{test: "just test"}
 	}
 	for _, known := range []struct {
@@ -76,7 +76,7 @@ func detect(p project) commands {
 		{"Package.swift", commands{test: "swift test"}},
 		{"build.zig", commands{test: "zig build test"}},
 	} {
-		if p.has(strings.Fields(known.files)...) {
+		if s.has(strings.Fields(known.files)...) {
 			return known.commands
 		}
 	}
@@ -84,13 +84,13 @@ func detect(p project) commands {
 }
 
 // hasTestScript leaves out the placeholder that `npm init` writes, which always fails.
-func (p project) hasTestScript() bool {
+func (s survey) hasTestScript() bool {
 	var manifest struct {
 		Scripts struct {
 			Test string `json:"test"`
 		} `json:"scripts"`
 	}
-	if json.Unmarshal(p.read("package.json"), &manifest) != nil {
+	if json.Unmarshal(s.read("package.json"), &manifest) != nil {
 		return false
 	}
 	script := strings.TrimSpace(manifest.Scripts.Test)
@@ -98,35 +98,35 @@ func (p project) hasTestScript() bool {
 }
 
 // node picks installs that write no lockfile, which would end up in the candidate.
-func (p project) node() commands {
+func (s survey) node() commands {
 	switch {
-	case p.has("pnpm-lock.yaml"):
+	case s.has("pnpm-lock.yaml"):
 		return commands{"pnpm test", "pnpm install --frozen-lockfile"}
-	case p.has("yarn.lock") && p.has(".yarnrc.yml"):
+	case s.has("yarn.lock") && s.has(".yarnrc.yml"):
 		return commands{"yarn test", "yarn install --immutable"}
-	case p.has("yarn.lock"):
+	case s.has("yarn.lock"):
 		return commands{"yarn test", "yarn install --frozen-lockfile"}
-	case p.has("bun.lock", "bun.lockb"):
+	case s.has("bun.lock", "bun.lockb"):
 		return commands{"bun run test", "bun install --frozen-lockfile"}
-	case p.has("package-lock.json", "npm-shrinkwrap.json"):
+	case s.has("package-lock.json", "npm-shrinkwrap.json"):
 		return commands{"npm test", "npm ci"}
 	default:
 		return commands{"npm test", "npm install --no-package-lock"}
 	}
 }
 
-func (p project) usesPytest() bool {
-	settings := p.read("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements.txt", "requirements-dev.txt")
-	return bytes.Contains(settings, []byte("pytest")) || p.has("pytest.ini", "conftest.py", "tests/conftest.py")
+func (s survey) usesPytest() bool {
+	settings := s.read("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements.txt", "requirements-dev.txt")
+	return bytes.Contains(settings, []byte("pytest")) || s.has("pytest.ini", "conftest.py", "tests/conftest.py")
 }
 
-func (p project) python() commands {
+func (s survey) python() commands {
 	switch {
-	case p.has("uv.lock"):
+	case s.has("uv.lock"):
 		return commands{"uv run pytest", "uv sync --frozen"}
-	case p.has("poetry.lock"):
+	case s.has("poetry.lock"):
 		return commands{"poetry run pytest", "poetry install"}
-	case p.has("pdm.lock"):
+	case s.has("pdm.lock"):
 		return commands{"pdm run pytest", "pdm sync"}
 	default:
 		// -m puts the worktree on the import path, ahead of an installed copy.

@@ -60,6 +60,17 @@ func (p *parser) fields(mapping *yaml.Node, known []string, hint func(key string
 	return fields
 }
 
+// byKey reads a mapping of which other keys are no mistake. Anything else has no keys.
+func (p *parser) byKey(mapping *yaml.Node) map[string]field {
+	fields := map[string]field{}
+	if mapping != nil && mapping.Kind == yaml.MappingNode {
+		for _, f := range p.entries(mapping, strings.ToLower) {
+			fields[f.key] = f
+		}
+	}
+	return fields
+}
+
 // mistyped reports whether the key is only there under a wrong spelling, already reported.
 func (f field) mistyped() bool { return f.key != "" && f.value == nil }
 
@@ -132,3 +143,8 @@ func describe(n *yaml.Node) string {
 		return "a single value"
 	}
 }
+
+func noHint(string) string { return "" }
+
+// missing reports whether a required key has yet to be complained about.
+func missing(f field) bool { return !f.set() && !f.mistyped() }

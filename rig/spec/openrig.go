@@ -45,15 +45,8 @@ type importer struct {
 // IsRigSpec reports whether the file is one of OpenRig's, and not a rig file.
 func IsRigSpec(data []byte) bool {
 	var p parser
-	root := p.document(data, "")
-	if root == nil || root.Kind != yaml.MappingNode {
-		return false
-	}
-	has := map[string]bool{}
-	for _, f := range p.entries(root, strings.ToLower) {
-		has[f.key] = true
-	}
-	return has["pods"] && !has["seats"]
+	keys := p.byKey(p.document(data, ""))
+	return keys["pods"].key != "" && keys["seats"].key == ""
 }
 
 // Import turns a RigSpec into a rig file. file is only for messages. The error is an *Error.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -24,7 +23,7 @@ const (
 func topKeys() []string { return keysOf[rigFile]() }
 
 func landModes() []string {
-	return []string{string(rig.LandAsk), string(rig.LandAuto), string(rig.LandPR)}
+	return spelled(rig.LandAsk, rig.LandAuto, rig.LandPR)
 }
 
 // parser collects problems instead of stopping at one, so that a file is fixed in one go.
@@ -66,15 +65,7 @@ func Parse(file string, data []byte, folder string, checkout fs.FS) (rig.Spec, e
 // ParseTiers reads only the tiers of a rig file.
 func ParseTiers(file string, data []byte) (Tiers, error) {
 	var p parser
-	var f field
-	if root := p.document(data, minimalFile); root != nil && root.Kind == yaml.MappingNode {
-		for _, entry := range p.entries(root, strings.ToLower) {
-			if entry.key == "tiers" {
-				f = entry
-			}
-		}
-	}
-	tiers := p.readTiers(f)
+	tiers := p.readTiers(p.byKey(p.document(data, minimalFile))["tiers"])
 	return tiers, p.err(file)
 }
 

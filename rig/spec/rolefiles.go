@@ -129,7 +129,7 @@ func readText(checkout fs.FS, name string, limit int64) (string, error) {
 	if !utf8.Valid(data) || slices.Contains(data, 0) {
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as that", name)
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\ufeff")), nil
+	return rig.UnixText(string(data)), nil
 }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
@@ -153,14 +153,11 @@ func claudeRole(checkout fs.FS, file string) (name string, role RoleFile) {
 		return stem(file), role
 	}
 	var p parser
-	f := map[string]field{}
-	if root := p.document(frontMatter(lines[:end]), "name: "+stem(file)); root != nil && root.Kind != yaml.MappingNode {
+	root := p.document(frontMatter(lines[:end]), "name: "+stem(file))
+	if root != nil && root.Kind != yaml.MappingNode {
 		p.fail(root.Line, "expected keys and values, such as name: %s", stem(file))
-	} else if root != nil {
-		for _, entry := range p.entries(root, strings.ToLower) {
-			f[entry.key] = entry
-		}
 	}
+	f := p.byKey(root)
 	role.Choice = Choice{p.text(f["model"], checkNotOption), p.effort(rig.HarnessClaude, f["effort"])}
 	if strings.EqualFold(role.Model, "inherit") {
 		role.Model = ""

@@ -89,13 +89,17 @@ func checkVariable(name string) error {
 	return nil
 }
 
+func inGitData(parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, ".git") })
+}
+
 func checkCopy(entry string) error {
 	clean := path.Clean(entry)
 	parts := strings.Split(clean, "/")
 	if path.IsAbs(clean) || slices.Contains([]string{".", "..", "~"}, parts[0]) {
 		return fmt.Errorf("%.60q is not inside the repository; give a path relative to its root, such as .env", entry)
 	}
-	if slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, ".git") }) {
+	if inGitData(parts) {
 		return fmt.Errorf("%.60q is git's own data, which is never copied; remove it", entry)
 	}
 	if _, err := path.Match(clean, ""); err != nil {
@@ -107,7 +111,7 @@ func checkCopy(entry string) error {
 func checkDir(dir string) error {
 	parts := strings.Split(path.Clean(dir), "/")
 	if slices.Contains([]string{"", "..", "~"}, parts[0]) || strings.ContainsFunc(dir, unicode.IsControl) ||
-		slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, ".git") }) {
+		inGitData(parts) {
 		return fmt.Errorf("%.60q is not among the repository's files; give a folder relative to its root, such as web", dir)
 	}
 	return nil

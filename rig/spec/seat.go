@@ -23,10 +23,10 @@ const (
 func seatKeys() []string { return keysOf[seatFile]() }
 
 func accessLevels() []string {
-	return []string{string(rig.AccessRead), string(rig.AccessWrite), string(rig.AccessFull)}
+	return spelled(rig.AccessRead, rig.AccessWrite, rig.AccessFull)
 }
 
-func billings() []string { return []string{string(rig.BillPlan), string(rig.BillAPI)} }
+func billings() []string { return spelled(rig.BillPlan, rig.BillAPI) }
 
 func claudeEfforts() []string { return []string{"low", "medium", "high", "xhigh", "max"} }
 
@@ -50,12 +50,10 @@ func (p *parser) harness(f field, valid []string) rig.Harness {
 func size(texts []string) int { return len(strings.Join(texts, "\n\n") + "\n\n") }
 
 func duties() []string {
-	return []string{string(rig.RoleLead), string(rig.RolePlanner), string(rig.RoleOwner), string(rig.RoleChecker), string(rig.RoleNone)}
+	return spelled(rig.RoleLead, rig.RolePlanner, rig.RoleOwner, rig.RoleChecker, rig.RoleNone)
 }
 
-func harnesses() []string {
-	return []string{string(rig.HarnessClaude), string(rig.HarnessCodex), string(rig.HarnessTerminal), string(rig.HarnessScript)}
-}
+func harnesses() []string { return spelled(rig.Harnesses...) }
 
 // idleKeys are the seat keys that a harness would ignore.
 func idleKeys(h rig.Harness) []string {
@@ -254,11 +252,6 @@ func (p *parser) fallback(f field, own rig.Fallback, role Role, tier Tier) *rig.
 	}
 	return &other
 }
-
-func noHint(string) string { return "" }
-
-// missing reports whether a required key has yet to be complained about.
-func missing(f field) bool { return !f.set() && !f.mistyped() }
 
 func (p *parser) effort(h rig.Harness, f field) string {
 	if h == rig.HarnessClaude {

@@ -24,7 +24,7 @@ func Template(file string, data []byte, rules rig.Rules) (rig.Rules, error) {
 	if err := p.err(file); err != nil {
 		return rules, err
 	}
-	f := p.fields(root, strings.Fields("about level report readers fix research proof flag planner owner checker"), func(string) string { return "" })
+	f := p.fields(root, strings.Fields("about level report readers fix research proof flag planner owner checker"), noHint)
 	rules.Level = cmp.Or(p.number(f["level"], rig.MaxLevel), rules.Level)
 	rules.Readers = cmp.Or(p.number(f["readers"], maxReaders), rules.Readers)
 	for key, value := range map[string]*bool{"report": &rules.Report, "research": &rules.Research} {
@@ -35,8 +35,8 @@ func Template(file string, data []byte, rules rig.Rules) (rig.Rules, error) {
 	for key, value := range map[string]*string{"about": &rules.About, "fix": &rules.Fix, "planner": &rules.Planner, "owner": &rules.Owner, "checker": &rules.Checker} {
 		*value = cmp.Or(p.text(f[key], anything), *value)
 	}
-	rules.Proof = cmp.Or(choice[rig.ProofKind](&p, f["proof"], []string{string(rig.ProveTests), string(rig.ProveBench), none}), rules.Proof)
-	rules.Flag = cmp.Or(choice[rig.FlagKind](&p, f["flag"], []string{string(rig.FlagTests), string(rig.FlagSources), none}), rules.Flag)
+	rules.Proof = cmp.Or(choice[rig.ProofKind](&p, f["proof"], spelled(rig.ProveTests, rig.ProveBench, none)), rules.Proof)
+	rules.Flag = cmp.Or(choice[rig.FlagKind](&p, f["flag"], spelled(rig.FlagTests, rig.FlagSources, none)), rules.Flag)
 	rules.Fix, rules.Proof, rules.Flag = unlessNone(rules.Fix), unlessNone(rules.Proof), unlessNone(rules.Flag)
 	return rules, p.err(file)
 }

@@ -14,7 +14,7 @@ type Tier string
 
 func tierNames() []string { return keysOf[tiersFile]() }
 
-func vendors() []string { return []string{string(rig.HarnessClaude), string(rig.HarnessCodex)} }
+func vendors() []string { return spelled(rig.Vendors...) }
 
 // Choice is a model and its effort. What is empty is left to the harness.
 type Choice struct {

@@ -71,6 +71,15 @@ func (p *parser) list(f field, check rule) []string {
 	return list
 }
 
+// spelled gives constants as a file has them.
+func spelled[T ~string](values ...T) []string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = string(value)
+	}
+	return words
+}
+
 // choice returns one of the valid values, or "" if it is absent or wrong.
 func choice[T ~string](p *parser, f field, valid []string) T {
 	return pick[T](p, f, strings.ToLower(p.text(f, anything)), valid)
