@@ -74,6 +74,72 @@ linters:
           allow: [rig/rig$, rig/proc$, rig/tmux$, rig/adapters]
           deny:
             - {pkg: rig/, desc: "a seat knows only the domain, proc, tmux and the adapters"}
+        proc:
+          list-mode: lax
+          files: ["${config-path}/proc/**", "!$test"]
+          deny:
+            - {pkg: rig/, desc: "proc imports no other package of the module"}
+        store:
+          list-mode: lax
+          files: ["${config-path}/rig/store/**", "!$test"]
+          allow: [rig/rig$]
+          deny:
+            - {pkg: rig/, desc: "the store knows only the domain"}
+        repo:
+          list-mode: lax
+          files: ["${config-path}/rig/repo/**", "!$test"]
+          allow: [rig/rig$, rig/proc$]
+          deny:
+            - {pkg: rig/, desc: "git knows only the domain and proc"}
+        spec:
+          list-mode: lax
+          files: ["${config-path}/rig/spec/**", "!$test"]
+          allow: [rig/rig$]
+          deny:
+            - {pkg: rig/, desc: "the parser knows only the domain"}
+        brief:
+          list-mode: lax
+          files: ["${config-path}/rig/brief/**", "!$test"]
+          allow: [rig/rig$, rig/rig/spec$]
+          deny:
+            - {pkg: rig/, desc: "a brief knows only the domain and spec"}
+        project:
+          list-mode: lax
+          files: ["${config-path}/rig/project/**", "!$test"]
+          allow: [rig/rig$, rig/proc$]
+          deny:
+            - {pkg: rig/, desc: "the documents know neither git nor the daemon"}
+        handoff:
+          list-mode: lax
+          files: ["${config-path}/rig/handoff/**", "!$test"]
+          allow: [rig/rig$, rig/rig/api$, rig/rig/project$, rig/rig/repo$]
+          deny:
+            - {pkg: rig/, desc: "a handoff knows only the domain, the API, project and repo"}
+        scaffold:
+          list-mode: lax
+          files: ["${config-path}/rig/scaffold/**", "!$test"]
+          allow: [rig/rig$, rig/rig/project$, rig/rig/spec$]
+          deny:
+            - {pkg: rig/, desc: "scaffold knows only the domain, project and spec"}
+        setup:
+          list-mode: lax
+          files: ["${config-path}/rig/setup/**", "!$test"]
+          allow: [rig/proc$]
+          deny:
+            - {pkg: rig/, desc: "setup knows only proc"}
+        daemon:
+          list-mode: lax
+          files: ["${config-path}/rig/daemon/**", "!$test"]
+          allow: [rig/rig$, rig/rig/api$, rig/rig/brief$, rig/rig/handoff$, rig/rig/project$, rig/rig/repo$, rig/rig/spec$, rig/rig/store$, rig/seats$, rig/adapters, rig/tmux$, rig/proc$]
+          deny:
+            - {pkg: rig/, desc: "the daemon knows neither its clients nor the files that they write"}
+        cmd:
+          list-mode: lax
+          files: ["${config-path}/cmd/**", "!$test"]
+          deny:
+            - {pkg: rig/rig/store, desc: a command reaches the database through the daemon}
+            - {pkg: rig/seats, desc: a command reaches a seat through the daemon}
+            - {pkg: rig/test, desc: the binary holds no test code}
         sandbox:
           list-mode: lax
           files: ["${config-path}/test/sandbox/**", "!$test"]
