@@ -81,3 +81,32 @@ func FuzzLock(f *testing.F) {
 		}
 	})
 }
+
+// Every later release has to take this lock's texts as the base of its merges.
+func TestALockOfFormat1OpensWhole(t *testing.T) {
+	const lock = `{
+  "format": 1,
+  "files": {
+    ".codex/config.toml": "[agents.docs]\ndescription = 'Writes <docs>'\nconfig_file = './agents/docs.toml'\n\n",
+    "CLAUDE.md": "An older text.\n"
+  }
+}
+`
+	plan := emptyPlan(t)
+	must(t, plan.write(LockFile, lock))
+	must(t, plan.write("CLAUDE.md", "An older text.\nMine.\n"))
+	plan, err := Open(plan.root)
+	must(t, err)
+	var bases []string
+	must(t, plan.Update(spec.DefaultTiers(), func(base, _, theirs string) (string, bool, error) {
+		bases = append(bases, base)
+		return theirs, false, nil
+	}, nil))
+	must(t, plan.Apply(false))
+	if len(bases) != 1 || bases[0] != "An older text.\n" {
+		t.Errorf("merged from %q", bases)
+	}
+	if now, _, _ := plan.read(LockFile); now != strings.Replace(lock, "An older text.", "@AGENTS.md", 1) {
+		t.Errorf("the lock is now %s", now)
+	}
+}

@@ -129,6 +129,31 @@ func frozen(t *testing.T, name string, states ...rig.State) *Store {
 	return s
 }
 
+func TestFormat3OpensWhole(t *testing.T) {
+	s := frozen(t, "format-3.sql", rig.Landed, rig.NeedsYou, rig.NeedsYou, rig.Planning)
+	var config struct{ Spec rig.Spec }
+	var allowed []string
+	landed, landedErr := s.Task(1)
+	active, activeErr := s.ActiveTasks()
+	inbox, inboxErr := s.Inbox()
+	used, usedErr := s.Usage(1)
+	daily, dailyErr := s.UsageSince("2027-01-02")
+	must(t, errors.Join(landedErr, activeErr, inboxErr, usedErr, dailyErr, s.LoadConfig(&config), s.LoadSeat("", "allowed", &allowed)))
+	held, paused, resumed := active[0], active[1], active[2]
+	for _, c := range [][2]string{
+		{fmt.Sprintln(landed.StepID(), rig.Short(landed.Head()), landed.Step.Checked, landed.Step.Extras[0].Path), "STEP-001 8b7bb56b48 true a.txt"},
+		{fmt.Sprintln(held.Step.Waits, inbox[0].Task, inbox[0].Kind), "[STEP-003] T2 step"},
+		{fmt.Sprintln(paused.Away(), paused.Handoff.Branch, inbox[1].Task, inbox[1].Kind), "true rig/T3 T3 handoff"},
+		{fmt.Sprintln(resumed.Origin() != resumed.UUID, rig.Short(resumed.Arrival().Commit), resumed.Arrival().Harnesses), "true 8238e717fa [script]"},
+		{fmt.Sprintln(allowed, config.Spec.Budget.Day, config.Spec.Seats[3].Covered().Harness), "[npm install] 200M tokens, $50.00 codex"},
+		{fmt.Sprintln(used, daily), "[{owner 1200 800 300 0.25}] [{owner 1700 800 400 0.75}]"},
+	} {
+		if got := strings.TrimSpace(c[0]); got != c[1] {
+			t.Errorf("got %s, want %s", got, c[1])
+		}
+	}
+}
+
 func TestFormat2OpensWhole(t *testing.T) {
 	s := frozen(t, "format-2.sql", rig.Ready, rig.Ready, rig.Ready, rig.Done, rig.Triage, rig.Queued)
 	task, err := s.Task(2)
