@@ -29,17 +29,6 @@ const (
 
 func (o outcome) String() string { return [...]string{"PASS", "MANUAL_REQUIRED", "NOT_RUN", "FAIL"}[o] }
 
-// lastChecks has the last run of each command on a commit.
-func lastChecks(checks []rig.Check, candidate string) []rig.Check {
-	var last []rig.Check
-	for _, c := range checks {
-		if c.Candidate == candidate {
-			last = append(slices.DeleteFunc(last, func(other rig.Check) bool { return other.Command == c.Command }), c)
-		}
-	}
-	return last
-}
-
 func outcomeOf(c rig.Check) outcome {
 	if c.Passed {
 		return passed
@@ -55,7 +44,7 @@ func evidenceOf(l Landing) []string {
 		worst = max(worst, o)
 		return []string{fmt.Sprintf("- %s: %s", label, inline(text)), "  - Status: " + o.String()}
 	}
-	checks := lastChecks(l.Checks, l.Candidate)
+	checks := rig.LatestChecks(l.Checks, l.Candidate)
 	for _, c := range checks {
 		automated = append(automated, item("Command", c.Command, outcomeOf(c))...)
 		if c.Passed {

@@ -99,7 +99,7 @@ func reviewReport(id string, r rig.Review, created time.Time, checks []rig.Check
 		verdict = pass
 	}
 	var seen []string
-	for _, c := range lastChecks(checks, r.Candidate) {
+	for _, c := range rig.LatestChecks(checks, r.Candidate) {
 		seen = append(seen, fmt.Sprintf("- %s: %s", outcomeOf(c), inline(c.Command)))
 	}
 	if r.HowToVerify != "" {

@@ -17,7 +17,6 @@ import (
 // Step is what the pipeline needs of a STEP.
 type Step struct {
 	ID, Title, Path, Status, Type, Priority string
-	DependsOn                               []string
 	// Commands are its Verification commands, each as a shell line that runs exactly its argv.
 	Commands []string
 	// Manual has the `manual:` items, and any prose under Verification.
@@ -52,7 +51,7 @@ func (p *Project) Step(id string) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
-	step := Step{ID: d.ID, Title: d.title, Path: d.path, Status: d.Status, Type: d.Type, Priority: d.Priority, DependsOn: d.DependsOn, Plan: d.Plan}
+	step := Step{ID: d.ID, Title: d.title, Path: d.path, Status: d.Status, Type: d.Type, Priority: d.Priority, Plan: d.Plan}
 	step.Plan.Text = d.section(planSection)
 	for _, item := range items(d.section(verification)) {
 		label, rest, _ := strings.Cut(item, ":")

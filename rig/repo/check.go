@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -71,17 +70,4 @@ func (c checkout) status(ctx context.Context) (head string, changed []string, er
 	records, err := c.list(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-renames", "--untracked-files=no", "--ignore-submodules=untracked")
 	head, changed = parseStatus(records)
 	return head, changed, err
-}
-
-func parseStatus(records []string) (head string, changed []string) {
-	// How many fields come before the path, in the records for changed and for unmerged files.
-	fields := map[string]int{"1": 8, "u": 10}
-	for _, record := range records {
-		if id, ok := strings.CutPrefix(record, "# branch.oid "); ok {
-			head = id
-		} else if n := fields[record[:1]]; n > 0 {
-			changed = append(changed, strings.SplitN(record, " ", n+1)[n])
-		}
-	}
-	return head, changed
 }

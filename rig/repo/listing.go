@@ -107,3 +107,16 @@ func (g git) setEntries(ctx context.Context, entries []entry) error {
 	}
 	return g.records(records).run(ctx, "update-index", "-z", "--index-info")
 }
+
+func parseStatus(records []string) (head string, changed []string) {
+	// How many fields come before the path, for each kind of record.
+	fields := map[string]int{"1": 8, "u": 10, "?": 1, "!": 1}
+	for _, record := range records {
+		if id, ok := strings.CutPrefix(record, "# branch.oid "); ok {
+			head = id
+		} else if n := fields[record[:1]]; n > 0 {
+			changed = append(changed, strings.SplitN(record, " ", n+1)[n])
+		}
+	}
+	return head, changed
+}

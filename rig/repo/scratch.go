@@ -49,12 +49,7 @@ func (r *Repo) Graft(ctx context.Context, base, candidate string, paths []string
 			entries = append(entries, change.entry)
 		}
 	}
-	tree, err := r.users().buildTree(ctx, "", func(c checkout, _ string) error {
-		if err := c.run(ctx, "read-tree", base); err != nil {
-			return err
-		}
-		return c.setEntries(ctx, entries)
-	})
+	tree, err := r.withFiles(ctx, base, entries, "", nil)
 	if err != nil {
 		return "", err
 	}
