@@ -79,7 +79,7 @@ func BenchmarkSoak(b *testing.B) {
 		"seats:\n", "seats:\n  flood: {role: none, harness: script, command: exec nice seq 1 1000000000000}\n", 1))
 	home, v := homeOf(u), open(b, u)
 	go func() {
-		for range v.output {
+		for range v.output { //nolint:revive // an unread dashboard would stop drawing
 		}
 	}()
 	daemon, dashboard, landed := pids(u, "daemon --serve")[0], pids(u, "rig tui")[0], 0

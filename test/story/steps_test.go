@@ -29,9 +29,9 @@ func stepText(n int, links, verification string) string {
 }
 
 // stepTeam starts a rig of puppets, with a planner, on a repository that has these files too.
-func stepTeam(u *user.User, more string, files map[string]string) (planner, owner, checker *user.Puppet) {
+func stepTeam(u *user.User, files map[string]string) (planner, owner, checker *user.Puppet) {
 	planner, owner, checker = u.Puppet("planner"), u.Puppet("owner"), u.Puppet("checker")
-	files["rig.yaml"] = puppetPair + "  planner: {" + user.PuppetSeat + "}\n" + more
+	files["rig.yaml"] = puppetPair + "  planner: {" + user.PuppetSeat + "}\n"
 	u.InitRepo(files)
 	u.Rig("up", "-d")
 	return planner, owner, checker
@@ -55,7 +55,7 @@ func approveAll(reviewers ...*user.Puppet) (brief rig.Message) {
 func TestAStepIsPlannedCheckedAndLandedWithItsRecords(t *testing.T) {
 	u := begin(t)
 	path := fmt.Sprintf(stepPath, 1)
-	planner, owner, checker := stepTeam(u, "", map[string]string{
+	planner, owner, checker := stepTeam(u, map[string]string{
 		path: stepText(1, "", "- command: `grep -q 'is $here' b.txt`\n- manual: It looks right."), "notes.md": "more-context\n",
 	})
 	equal(t, "the id", u.Rig("send", "--step", "step-1"), "T1")
@@ -126,7 +126,7 @@ func TestAStepIsHeldByItsDependenciesAndBlockedWithoutItsContext(t *testing.T) {
 func TestAPlanGoesStaleWithItsContractAndAStoredOneIsUsedWhileItHolds(t *testing.T) {
 	u := begin(t)
 	path := fmt.Sprintf(stepPath, 1)
-	planner, owner, checker := stepTeam(u, "", map[string]string{path: stepText(1, "", "- command: `true`")})
+	planner, owner, checker := stepTeam(u, map[string]string{path: stepText(1, "", "- command: `true`")})
 	edit := func(from, to string) { commit(u, path, strings.Replace(u.Read(path), from, to, 1)) }
 	u.Rig("send", "--step", "STEP-001")
 	agreeOn(planner, checker, "The first plan.")
@@ -159,7 +159,7 @@ func TestAPlanGoesStaleWithItsContractAndAStoredOneIsUsedWhileItHolds(t *testing
 func TestAStepsEvidenceHasTheBasesManualItemsAndTheUsersLastWord(t *testing.T) {
 	u := begin(t)
 	path := fmt.Sprintf(stepPath, 1)
-	planner, owner, checker := stepTeam(u, "", map[string]string{path: stepText(1, "", "- command: `true`\n- manual: Look at it.")})
+	planner, owner, checker := stepTeam(u, map[string]string{path: stepText(1, "", "- command: `true`\n- manual: Look at it.")})
 	u.Rig("send", "--step", "STEP-001")
 	agreeOn(planner, checker, "Write b.")
 	obstructed := func(kind rig.Kind, edit string, args ...string) {
@@ -183,7 +183,7 @@ func TestAStepsEvidenceHasTheBasesManualItemsAndTheUsersLastWord(t *testing.T) {
 func TestAStepThatIsHeldOnTheWayGoesOnWithItsWorkOnceThatIsSettled(t *testing.T) {
 	u := begin(t)
 	path, question := fmt.Sprintf(stepPath, 1), "docs/open-questions/OQ-001-which.md"
-	planner, owner, checker := stepTeam(u, "", map[string]string{path: stepText(1, "", "- command: `true`"), "a.txt": "base\n"})
+	planner, owner, checker := stepTeam(u, map[string]string{path: stepText(1, "", "- command: `true`"), "a.txt": "base\n"})
 	edit := func(path, from, to string) { commit(u, path, strings.Replace(u.Read(path), from, to, 1)) }
 	u.Rig("send", "--step", "STEP-001")
 	agreeOn(planner, checker, "The first plan.")
