@@ -30,8 +30,9 @@ func (a *app) rolesCommand() *cobra.Command {
 		Short: "List the roles that a seat can have",
 		Long: `List the built-in roles and the project's own, with the model that each gets on each harness.
 Name a seat after one in rig.yaml, or give it "role: NAME". With --json, their instructions are shown too.`,
-		Args: takes(0, 0),
-		RunE: func(*cobra.Command, []string) error { return a.listRoles() },
+		Example: "  rig roles\n  rig roles export",
+		Args:    takes(0, 0),
+		RunE:    func(*cobra.Command, []string) error { return a.listRoles() },
 	}
 	var dryRun bool
 	export := &cobra.Command{
@@ -39,6 +40,7 @@ Name a seat after one in rig.yaml, or give it "role: NAME". With --json, their i
 		Short: "Write roles as files for Claude Code and Codex",
 		Long: `Write each role, or those named, to .claude/agents and .codex/agents, and register it in .codex/config.toml.
 A role that the project has in one form gets the other from that. No role file is overwritten.`,
+		Example: "  rig roles export planner --dry-run",
 		RunE: func(_ *cobra.Command, names []string) error {
 			for i, name := range names {
 				names[i] = spec.RoleName(name)

@@ -15,7 +15,8 @@ func (a *app) updateCommand() *cobra.Command {
 		Long: `Merge this rig's texts and your tiers into the files that "rig init --project" and
 "rig roles export" wrote. Your edits stay, and so do your models and efforts.
 On a conflict it changes nothing and exits 1. It makes no commit.`,
-		Args: takes(0, 0),
+		Example: "  rig update --dry-run\n  rig update --keep AGENTS.md",
+		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, err := a.edit(dryRun, func(c checkout, plan *scaffold.Plan) error {
 				tiers, err := c.tiers()
