@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rig/cmd/rig/early"
 	"rig/proc"
 	"rig/rig"
 	"rig/rig/spec"
@@ -27,6 +28,7 @@ const (
 )
 
 func main() {
+	early.Restore()
 	a := &app{env: os.Environ(), dir: ".", stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(a.run(context.Background(), os.Args[1:]))
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"rig/proc"
 )
 
 // Snapshot returns a tree of all the files that git does not ignore, with copied ones as
@@ -106,6 +108,11 @@ func (c checkout) addExcept(ctx context.Context, paths []string) error {
 // SaveIfChanged stores the worktree's state under ref, as a commit of rig's on top of HEAD or as HEAD itself,
 // unless the files are those of since, a commit or tree, and HEAD is one of spare or some ref reaches it. It reports whether it saved.
 func (w *Worktree) SaveIfChanged(ctx context.Context, since, ref string, spare ...string) (bool, error) {
+	if w.untouched(ctx, since) {
+		if safe, _ := w.repo.reachable(ctx, since); safe {
+			return false, nil
+		}
+	}
 	s, err := w.state(ctx)
 	if err != nil {
 		return false, err
@@ -115,6 +122,18 @@ func (w *Worktree) SaveIfChanged(ctx context.Context, since, ref string, spare .
 	}
 	_, err = s.save(ctx, ref)
 	return err == nil, err
+}
+
+// untouched is the quick proof that the worktree is exactly at commit, as a reviewer mostly leaves it. In any doubt it says no.
+func (w *Worktree) untouched(ctx context.Context, commit string) bool {
+	c, err := w.open()
+	if err != nil || commit == "" || hashIn(c.admin, "HEAD") != commit {
+		return false
+	}
+	listed := proc.Ahead(func() (listing, error) { return c.files(ctx) })
+	_, changed, err := c.status(ctx)
+	l, listErr := listed()
+	return err == nil && listErr == nil && len(changed)+len(l.untracked)+len(l.nested)+len(l.assumed)+len(l.skipped) == 0
 }
 
 // unsaved names what would be lost with the worktree, outside its submodules, or returns "".

@@ -65,6 +65,17 @@ func TestALongWaitCountsItsSecondsOnATerminalAndLeavesNoTrace(t *testing.T) {
 	lacks(t, u.AwaitScreen("=shell:", "ended"), "Working")
 }
 
+// A tmux that is busy or wedged must not hold up a command that has nothing to do with it.
+func TestACommandTypedInTmuxAsksNothingOfItAndKeepsTheTerminalsName(t *testing.T) {
+	u := begin(t)
+	u.InitRepo(map[string]string{"rig.yaml": lonePuppet})
+	u.Write(u.Home+"/spy/tmux", "#!/bin/sh\necho \"$@\" >> \"$HOME/asked\"\n")
+	u.Tmux("new-session", "-d", "-s", "shell", "-c", u.Repo, "sh", "-c",
+		`PATH=$HOME/spy:$PATH rig version && echo {} | rig seat hook --then 'echo "on $TERM."' | grep -F "on $TERM." && echo kept; exec cat`)
+	u.AwaitScreen("=shell:", "kept")
+	equal(t, "what tmux was asked", homeFile(u, "asked"), "")
+}
+
 func TestTheUsersSideWorksOverMCPAndCannotLand(t *testing.T) {
 	u := begin(t)
 	u.Up(u.Pair(user.Writer, user.Approver, ""))
