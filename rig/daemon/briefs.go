@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"rig/adapters"
@@ -250,14 +251,19 @@ func (j job) takeWork(ctx context.Context, k *desk, worktree *repo.Worktree, vet
 	if k.holds.Key != ownerKey(j.task, j.task.Base) {
 		return "", "", errNotWriting
 	}
-	tree, err = worktree.Snapshot(ctx, j.task.Base)
-	if err == nil && vet != nil {
-		err = vet(ctx, j.task.Base, tree)
-	}
-	if err != nil {
+	if tree, err = worktree.Snapshot(ctx, j.task.Base); err != nil {
 		return "", "", err
 	}
-	work, err = keepWork(ctx, j.place.repo, j.task, j.task.Base, tree)
+	var refusal error
+	var vetting sync.WaitGroup
+	if vet != nil {
+		vetting.Go(func() { refusal = vet(ctx, j.task.Base, tree) })
+	}
+	work, err = j.place.repo.Wrap(ctx, j.task.Base, tree)
+	vetting.Wait()
+	if err = cmp.Or(refusal, err); err == nil {
+		err = j.place.repo.SetRef(ctx, workRef(j.task), work)
+	}
 	if err != nil {
 		return "", "", err
 	}

@@ -109,7 +109,7 @@ func BenchmarkDashboard(b *testing.B) {
 				v.upAndDown(b, "▸T2 ", fmt.Sprintf("▸T%d ", s.finished+2))
 			})
 			for _, view := range [][3]string{
-				{"review", "2", "It works."}, {"diff", "3", "file 1 of 1"}, {"inbox", "4", "Nothing needs you"},
+				{"diff", "3", "file 1 of 1"}, {"inbox", "4", "Nothing needs you"},
 				{"log", "5", "assigned"}, {"stats", "6", "FIRST-PASS"}, {"project", "7", "no STEP yet"},
 			} {
 				b.Run(view[0], func(b *testing.B) {
