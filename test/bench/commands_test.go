@@ -76,7 +76,7 @@ func BenchmarkUp(b *testing.B) {
 	})
 }
 
-// BenchmarkLargeDiff shows a change of 10 MB, in 200 files.
+// BenchmarkLargeDiff shows a change of 10 MB, in 200 files. rig cuts it at its limit of 8 MB.
 func BenchmarkLargeDiff(b *testing.B) {
 	u := user.New(b)
 	u.Up(u.Pair(`seq 1 250000 | sed 's/$/ is the number of this short line/' | split -l 1250 -d -a 3; submit`, user.Approver, ""))
@@ -91,15 +91,16 @@ func BenchmarkLargeDiff(b *testing.B) {
 			v := open(b, u)
 			defer v.close()
 			v.await("▸T1 ")
-			return v.press("3", "file 1 of 200")
+			return v.press("3", "file 1 of ")
 		})
 	})
 	b.Run("dashboard key", func(b *testing.B) {
 		v := open(b, u)
 		v.await("▸T1 ")
-		v.press("3", "file 1 of 200")
-		v.press("G", "▸1250 ")
-		v.press("k", "▸1249 ")
-		v.upAndDown(b, "▸1249 ", "▸1250 ")
+		v.press("3", "file 1 of ")
+		measure(b, func() time.Duration {
+			defer v.press("[", "file 1 of ")
+			return v.press("]", "file 2 of ")
+		})
 	})
 }

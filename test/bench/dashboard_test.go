@@ -110,7 +110,7 @@ func BenchmarkDashboard(b *testing.B) {
 			})
 			for _, view := range [][3]string{
 				{"diff", "3", "file 1 of 1"}, {"inbox", "4", "Nothing needs you"},
-				{"log", "5", "assigned"}, {"stats", "6", "FIRST-PASS"}, {"project", "7", "no STEP yet"},
+				{"log", "5", "timeline"}, {"stats", "6", "FIRST-PASS"}, {"project", "7", "no STEP yet"},
 			} {
 				b.Run(view[0], func(b *testing.B) {
 					measure(b, func() time.Duration {
