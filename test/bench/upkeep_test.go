@@ -66,7 +66,7 @@ func BenchmarkIdle(b *testing.B) {
 			b.Run("daemon", func(b *testing.B) { idle(b, u, pids(u, "daemon --serve")) })
 			open(b, u).await("owner-1")
 			b.Run("and dashboard", func(b *testing.B) { idle(b, u, pids(u, "daemon --serve", "rig tui")) })
-			b.Run("and parent", func(b *testing.B) { idle(b, u, pids(u, "rig daemon", "rig tui")) })
+			b.Run("and parent", func(b *testing.B) { idle(b, u, pids(u, " daemon --", "rig tui")) })
 		})
 	}
 }
