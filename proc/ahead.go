@@ -8,3 +8,10 @@ func Ahead[T any](work func() (T, error)) (wait func() (T, error)) {
 	go wait() //nolint:errcheck // kept for the caller
 	return wait
 }
+
+// Beside is Ahead for work with one result.
+func Beside[T any](work func() T) (wait func() T) {
+	wait = sync.OnceValue(work)
+	go wait()
+	return wait
+}

@@ -7,16 +7,21 @@ import (
 	"time"
 )
 
-// Pairing is how one owner's work has fared with one reviewer.
-type Pairing struct {
+// Pair is an owner and a reviewer of its work.
+type Pair struct {
 	Owner          string  `json:"owner"`
 	OwnerHarness   Harness `json:"owner_harness"`
 	Checker        string  `json:"checker"`
 	CheckerHarness Harness `json:"checker_harness"`
-	Tasks          int     `json:"tasks"`
+}
+
+// Pairing is how one owner's work has fared with one reviewer.
+type Pairing struct {
+	Pair
+	Tasks int64 `json:"tasks"`
 	// FirstPass is the share of those that the reviewer approved at first sight.
 	FirstPass float64 `json:"first_pass"`
-	Defects   int     `json:"defects"`
+	Defects   int64   `json:"defects"`
 	// The means for one task. Time runs from its sending to the reviewer's last verdict.
 	Rounds        float64 `json:"rounds"`
 	Seconds       float64 `json:"seconds"`
@@ -24,52 +29,55 @@ type Pairing struct {
 	CheckerTokens float64 `json:"checker_tokens"`
 }
 
-// Stats adds reviewed tasks up by pairing. The zero value is ready for use.
-type Stats struct{ sums map[Pairing]*Pairing }
+// Tally is the sums behind a Pairing. They are whole numbers, so that a task can be taken out again exactly.
+type Tally struct {
+	Pair
+	Tasks, FirstPass, Defects, Rounds, Millis, OwnerTokens, CheckerTokens int64
+}
 
-// Add counts a task, with the tokens that its seats used.
-func (s *Stats) Add(t Task, usage []Usage) {
-	tokens := func(seat string) (total float64) {
-		for _, u := range usage {
-			if u.Seat == seat {
-				total += float64(u.Total())
-			}
-		}
-		return total
-	}
-	if s.sums == nil {
-		s.sums = map[Pairing]*Pairing{}
+// Tallies counts a task once for each of its reviewers, with the tokens that its seats used.
+func (t Task) Tallies(usage []Usage) (tallies []Tally) {
+	tokens := func(seat string) int64 {
+		return Spent(slices.DeleteFunc(slices.Clone(usage), func(u Usage) bool { return u.Seat != seat })).Tokens
 	}
 	for i, first := range t.Reviews {
 		if t.LastOwner == "" || slices.ContainsFunc(t.Reviews[:i], func(r Review) bool { return r.Seat == first.Seat }) {
 			continue
 		}
 		own := slices.DeleteFunc(slices.Clone(t.Reviews), func(r Review) bool { return r.Seat != first.Seat })
-		key := Pairing{Owner: t.LastOwner, OwnerHarness: t.Vendor, Checker: first.Seat, CheckerHarness: first.Harness}
-		if s.sums[key] == nil {
-			s.sums[key] = new(key)
+		tally := Tally{
+			Pair: Pair{t.LastOwner, t.Vendor, first.Seat, first.Harness}, Tasks: 1, Defects: int64(len(Findings(own, Defect))), Rounds: int64(t.Round),
+			Millis: own[len(own)-1].Time.Sub(t.Created).Round(time.Millisecond).Milliseconds(), OwnerTokens: tokens(t.LastOwner), CheckerTokens: tokens(first.Seat),
 		}
-		sum := s.sums[key]
-		if sum.Tasks++; first.Decision == Approve {
-			sum.FirstPass++
+		if first.Decision == Approve {
+			tally.FirstPass = 1
 		}
-		sum.Defects += len(Findings(own, Defect))
-		sum.Rounds += float64(t.Round)
-		sum.Seconds += own[len(own)-1].Time.Sub(t.Created).Round(time.Millisecond).Seconds()
-		sum.OwnerTokens += tokens(t.LastOwner)
-		sum.CheckerTokens += tokens(first.Seat)
+		tallies = append(tallies, tally)
+	}
+	return tallies
+}
+
+// Stats adds tallies up by pair.
+type Stats map[Pair]Tally
+
+// Add counts tallies in that many times; -1 takes them out.
+func (s Stats) Add(times int64, tallies ...Tally) {
+	for _, t := range tallies {
+		sum := s[t.Pair]
+		s[t.Pair] = Tally{
+			t.Pair, sum.Tasks + times*t.Tasks, sum.FirstPass + times*t.FirstPass, sum.Defects + times*t.Defects, sum.Rounds + times*t.Rounds,
+			sum.Millis + times*t.Millis, sum.OwnerTokens + times*t.OwnerTokens, sum.CheckerTokens + times*t.CheckerTokens,
+		}
 	}
 }
 
 // Pairings lists the results.
-func (s *Stats) Pairings() []Pairing {
+func (s Stats) Pairings() []Pairing {
 	all := []Pairing{}
-	for _, sum := range s.sums {
-		p := *sum
-		for _, mean := range []*float64{&p.FirstPass, &p.Rounds, &p.Seconds, &p.OwnerTokens, &p.CheckerTokens} {
-			*mean /= float64(p.Tasks)
+	for pair, t := range s {
+		if mean := func(sum int64) float64 { return float64(sum) / float64(t.Tasks) }; t.Tasks > 0 {
+			all = append(all, Pairing{pair, t.Tasks, mean(t.FirstPass), t.Defects, mean(t.Rounds), mean(t.Millis) / 1000, mean(t.OwnerTokens), mean(t.CheckerTokens)})
 		}
-		all = append(all, p)
 	}
 	slices.SortFunc(all, func(a, b Pairing) int {
 		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Checker, b.Checker), cmp.Compare(a.OwnerHarness, b.OwnerHarness), cmp.Compare(a.CheckerHarness, b.CheckerHarness))

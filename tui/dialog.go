@@ -56,6 +56,7 @@ func (m *model) open(d *dialog) tea.Cmd {
 		return "   "
 	})
 	d.area.KeyMap.InsertNewline.SetKeys("ctrl+j", "alt+enter", "shift+enter")
+	d.area.KeyMap.Paste.Unbind() // the terminal pastes; the box knows of no clipboard program
 	d.area.SetStyles(textarea.Styles{})
 	d.area.SetVirtualCursor(false)
 	d.size(m)

@@ -154,7 +154,7 @@ func fetch[R any](work func() (R, error), then func(*model, R, error) tea.Cmd) t
 }
 
 // call is fetch for one call to the daemon.
-func call[P, R any](m *model, method api.Method[P, R], params P, then func(*model, R, error) tea.Cmd) tea.Cmd {
+func call[P, R any](m *model, method api.Callable[P, R], params P, then func(*model, R, error) tea.Cmd) tea.Cmd {
 	ctx, client := m.ctx, m.Client
 	return fetch(func() (R, error) { return method.Call(ctx, client, params) }, then)
 }

@@ -139,7 +139,7 @@ func (a *app) cards() iter.Seq2[api.Home, api.Card] {
 }
 
 // peek asks a rig's daemon, or its database if it is down. Unlike call, it neither starts nor replaces a daemon.
-func peek[P, R any](ctx context.Context, a *app, home api.Home, method api.Method[P, []R], params P) []R {
+func peek[P, R any](ctx context.Context, a *app, home api.Home, method api.Callable[P, []R], params P) []R {
 	if _, err := home.Card(); err != nil {
 		return nil
 	}

@@ -61,7 +61,7 @@ func (a *app) locateRig() (repo.Location, api.Home, error) {
 }
 
 // call makes one call to the rig of the working folder.
-func call[P, R any](ctx context.Context, a *app, method api.Method[P, R], params P) (result R, err error) {
+func call[P, R any](ctx context.Context, a *app, method api.Callable[P, R], params P) (result R, err error) {
 	home, err := a.home()
 	if err != nil {
 		return result, err

@@ -51,9 +51,13 @@ type exitError struct {
 func (e *exitError) Error() string { return e.text }
 
 func (a *app) run(ctx context.Context, args []string) int {
-	root := a.root()
+	called := ""
+	if len(args) > 0 {
+		called = args[0]
+	}
+	root := a.root(called)
 	root.SetArgs(args)
-	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+	if strings.HasPrefix(called, cobra.ShellCompRequestCmd) {
 		a.offerCompletions(root)
 	}
 	ran := false
@@ -82,43 +86,6 @@ func (a *app) run(ctx context.Context, args []string) int {
 		return exitUsage
 	}
 	return exitFailure
-}
-
-func (a *app) root() *cobra.Command {
-	cobra.EnableCommandSorting = false
-	root := &cobra.Command{
-		Use:   "rig",
-		Short: "Run Claude Code and Codex as one team",
-		Long: `rig runs Claude Code and Codex as one team. One seat writes a change, rig runs
-your checks on that commit, another seat reviews it, and you land it.`,
-		Example: `  rig up
-  rig send "Add ParseDate, for ISO 8601 dates"
-  rig diff T1 && rig land T1`,
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, cmd := range commands {
-			cmd.GroupID = title
-			root.AddCommand(cmd)
-		}
-	}
-	group("Run", a.upCommand(), a.sendCommand(), a.runCommand(), a.broadcastCommand(), a.downCommand(), a.demoCommand())
-	group("Look", a.tuiCommand(), a.attachCommand(), a.psCommand(), a.lsCommand(), a.whoamiCommand(), a.queueCommand(), a.showCommand(), a.diffCommand(),
-		a.reportCommand(), a.statsCommand(), a.verifyCommand(), a.inboxCommand(), a.logCommand(), a.captureCommand(), a.waitCommand())
-	group("Decide", a.landCommand(), a.reviseCommand(), a.answerCommand(), a.allowCommand(), a.retryCommand(), a.cancelCommand(),
-		a.interruptCommand(), a.restartCommand(), a.handoffCommand(), a.gcCommand())
-	group("Project", a.newCommand(), a.stateCommand(), a.contextCommand())
-	group("Set up", a.doctorCommand(), a.setupCommand(), a.userMCPCommand(), a.initCommand(), a.rolesCommand(), a.updateCommand(),
-		a.importCommand(), a.schemaCommand())
-	group("Your own tmux sessions", a.discoverCommand(), a.adoptCommand(), a.releaseCommand())
-	root.AddCommand(a.seatCommand(), a.adaptersCommand(), a.daemonCommand(), a.versionCommand())
-	return root
 }
 
 // takes checks the number of arguments, and shows the command's own form when it is wrong.

@@ -111,7 +111,7 @@ func manPage(cmd *cobra.Command, date time.Time) []byte {
 
 func TestManPages(t *testing.T) {
 	dir := cmp.Or(*manDir, t.TempDir())
-	root := new(app).root()
+	root := new(app).root("")
 	index := string(manPage(root, time.Now()))
 	for _, cmd := range documented(root) {
 		page := manPage(cmd, time.Now())

@@ -35,7 +35,7 @@ func (a *app) plan(ctx context.Context, file string, fresh ...string) (home api.
 	git := repo.Open(location, a.env)
 	p = api.UpParams{Checkout: location.Top, GitDir: location.Common, Env: a.env, SeatEnv: map[string][]string{}}
 	current := proc.Ahead(func() (string, error) { return git.CurrentBranch(ctx) })
-	named := proc.Ahead(func() (bool, error) { return git.Identity(ctx) == nil, nil })
+	nameless := proc.Beside(func() error { return git.Identity(ctx) })
 	if err := cmp.Or(git.Preflight(ctx), tmux.Installed(a.env)); err != nil {
 		return home, p, err
 	}
@@ -55,7 +55,7 @@ func (a *app) plan(ctx context.Context, file string, fresh ...string) (home api.
 		}
 	}
 	p.Notes = slices.Concat(describe(p.Spec, p.File), missingCopies(p.Spec, p.Checkout), missingFolders(ctx, git, p.Spec))
-	if ok, _ := named(); !ok && p.Spec.Has(rig.RoleOwner) {
+	if nameless() != nil && p.Spec.Has(rig.RoleOwner) {
 		p.Notes = append(p.Notes, "git has no name and address for you, so no task can be committed. Set user.name and user.email with `git config`.")
 	}
 	if err == nil {

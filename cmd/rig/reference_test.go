@@ -43,7 +43,7 @@ func TestTheCommandReferenceIsUpToDate(t *testing.T) {
 		t.Fatal(err)
 	}
 	written, got, found := strings.Cut(strings.ReplaceAll(string(page), "\r\n", "\n"), generated)
-	switch want := reference(new(app).root()); {
+	switch want := reference(new(app).root("")); {
 	case !found:
 		t.Fatalf("docs/commands.md has lost the line %s", generated)
 	case *update:

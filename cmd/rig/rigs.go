@@ -131,10 +131,7 @@ func (a *app) glances(ctx context.Context) ([]glance, error) {
 				return enough
 			})
 			if err == nil || errors.Is(err, enough) {
-				err = api.Tasks.Stream(ctx, client, api.TasksParams{}, func(open []rig.Summary) error {
-					g.Tasks = open
-					return nil
-				})
+				g.Tasks, err = api.Tasks.Call(ctx, client, api.TasksParams{})
 			}
 			if g.err = err; errors.Is(err, context.DeadlineExceeded) {
 				g.err = fmt.Errorf("Its daemon does not answer. See %s.", r.Home.Log())

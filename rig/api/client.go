@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -9,6 +10,8 @@ import (
 	"net"
 	"path/filepath"
 	"time"
+
+	quick "github.com/segmentio/encoding/json"
 
 	"rig/proc"
 )
@@ -77,9 +80,12 @@ func exchange[R any](ctx context.Context, conn net.Conn, req request, replaced f
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	_ = json.NewEncoder(conn).Encode(req) // a failure shows below, after any refusal that was sent
-	for in := json.NewDecoder(conn); ; accepted = true {
+	for in := bufio.NewReader(conn); ; accepted = true {
 		var f frame[R]
-		err := in.Decode(&f)
+		line, err := in.ReadBytes('\n')
+		if err == nil {
+			err = quick.Unmarshal(line, &f)
+		}
 		if _, foreign := errors.AsType[*json.UnmarshalTypeError](err); foreign {
 			return true, fmt.Errorf("The daemon's answer cannot be read (%w). %s", err, mismatch)
 		}

@@ -9,10 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"rig/adapters"
+	"rig/proc"
 	"rig/rig"
 	"rig/rig/brief"
 	"rig/rig/repo"
@@ -92,19 +92,18 @@ func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes,
 	if err := j.inform(&b); err != nil {
 		return nil, nil, err
 	}
-	described := make(chan error, 1)
-	go func() {
+	described := proc.Beside(func() error {
 		if open.Kind == rig.KindReview {
-			described <- j.describe(ctx, &b, task.Candidate)
+			return j.describe(ctx, &b, task.Candidate)
 		} else if task.Arrival() != nil && task.Work != "" && (open.Kind == rig.KindPlan || open.Kind == rig.KindPlanReview) {
-			described <- j.describe(ctx, &b, task.Work)
+			return j.describe(ctx, &b, task.Work)
 		}
-		close(described)
-	}()
+		return nil
+	})
 	err = m.Handover(ctx, topic, task.Base, func(ctx context.Context) error {
 		return j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) error { return layOut(ctx, k, tree, task, open.Kind) })
 	})
-	if err = errors.Join(err, <-described); err != nil {
+	if err = errors.Join(err, described()); err != nil {
 		return nil, nil, err
 	}
 	briefed := rig.Briefed{Effect: j.ID, Base: task.Base}
@@ -254,17 +253,12 @@ func (j job) takeWork(ctx context.Context, k *desk, worktree *repo.Worktree, vet
 	if tree, err = worktree.Snapshot(ctx, j.task.Base); err != nil {
 		return "", "", err
 	}
-	var refusal error
-	var vetting sync.WaitGroup
 	if vet != nil {
-		vetting.Go(func() { refusal = vet(ctx, j.task.Base, tree) })
+		if err := vet(ctx, j.task.Base, tree); err != nil {
+			return "", "", err
+		}
 	}
-	work, err = j.place.repo.Wrap(ctx, j.task.Base, tree)
-	vetting.Wait()
-	if err = cmp.Or(refusal, err); err == nil {
-		err = j.place.repo.SetRef(ctx, workRef(j.task), work)
-	}
-	if err != nil {
+	if work, err = keepWork(ctx, j.place.repo, j.task, j.task.Base, tree); err != nil {
 		return "", "", err
 	}
 	return work, tree, k.set(contents{Key: k.holds.Key, Task: j.task.ID, Kept: work})

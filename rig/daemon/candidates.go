@@ -13,8 +13,6 @@ import (
 	"rig/rig/repo"
 )
 
-// The refs that rig keeps. Their names are a stored format.
-
 // makeCommit commits tree under the hooks and signing of base, and keeps the result. If the
 // content is at fault, not the user's set-up, it returns what to tell the owner instead.
 func (j job) makeCommit(ctx context.Context, w *repo.Worktree, base, tree string) (commit, refusal string, err error) {
@@ -44,7 +42,7 @@ func brokenSetup(ctx context.Context, w *repo.Worktree, base string, err error) 
 }
 
 func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
-	steering := proc.Ahead(func() (func(string) bool, error) { return j.place.repo.Steering(ctx, j.place.file), nil })
+	steering := proc.Beside(func() func(string) bool { return j.place.repo.Steering(ctx, j.place.file) })
 	commit, refusal, err := j.makeCommit(ctx, w, j.task.Base, j.task.Work+"^{tree}")
 	if refusal != "" {
 		return rig.HookRefused{Effect: j.ID, Log: refusal}, nil
@@ -54,7 +52,7 @@ func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	}
 	event := rig.Committed{Effect: j.ID, Candidate: commit}
 	changes, err := j.place.repo.Stat(ctx, j.task.Base, commit)
-	steers, _ := steering()
+	steers := steering()
 	for _, change := range changes {
 		event.Changes = append(event.Changes, rig.Change{Path: change.Path, Added: change.Added, Removed: change.Removed, Steers: steers(change.Path)})
 	}

@@ -68,6 +68,20 @@ func (d *Daemon) atDesk(seat string, use func(*desk, *repo.Worktree) error) erro
 	return use(k, tree)
 }
 
+// atOwners returns the files in the worktree of a task's last owner as a tree, or "" if that no longer holds its work on base.
+func (d *Daemon) atOwners(ctx context.Context, task rig.Task, base string) (tree string, err error) {
+	if task.LastOwner == "" {
+		return "", nil
+	}
+	err = d.atDesk(task.LastOwner, func(k *desk, worktree *repo.Worktree) (err error) {
+		if _, gone := os.Stat(worktree.Dir()); k.holds.Key == ownerKey(task, base) && !errors.Is(gone, fs.ErrNotExist) {
+			tree, err = worktree.Snapshot(ctx, base)
+		}
+		return err
+	})
+	return tree, err
+}
+
 func (k *desk) set(holds contents) error {
 	k.holds = holds
 	return k.daemon.store.SaveSeat(k.seat, deskPart, holds)

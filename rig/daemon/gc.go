@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"rig/rig"
 	"rig/rig/api"
@@ -84,15 +85,35 @@ func (d *Daemon) gc(ctx context.Context, _ api.Caller, p api.GCParams) (api.Coll
 	return done, nil
 }
 
-// freeRefs chooses among files and the refs, and deletes the chosen refs. No task moves in between.
+// freeRefs chooses among files and the refs, and deletes the chosen refs.
 func (d *Daemon) freeRefs(ctx context.Context, p api.GCParams, files []leftover) (chosen, kept []leftover, _ error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	all, err := d.leftRefs(ctx)
+	survey, err := d.surveyRefs(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	all = append(all, files...)
+	d.mu.Lock()
+	unlock := sync.OnceFunc(d.mu.Unlock)
+	defer unlock()
+	all, err := d.leftRefs(ctx, survey)
+	if err == nil {
+		chosen, kept, err = d.choose(p, append(all, files...))
+	}
+	if err != nil || p.DryRun {
+		return chosen, kept, err
+	}
+	var refs []repo.Ref
+	for _, l := range chosen {
+		refs = append(refs, l.refs...)
+	}
+	// No task may come back for work that is going. What has landed is on its branch, and can be very much.
+	if !slices.ContainsFunc(chosen, func(l leftover) bool { return l.standing != spent }) {
+		unlock()
+	}
+	return chosen, kept, survey.git.DeleteRefs(ctx, refs)
+}
+
+// choose picks what the user has named, or else all that is spent, under the lock.
+func (d *Daemon) choose(p api.GCParams, all []leftover) (chosen, kept []leftover, _ error) {
 	wanted := make([]bool, len(all))
 	for _, name := range p.Names {
 		names, err := d.meant(name, all)
@@ -105,19 +126,15 @@ func (d *Daemon) freeRefs(ctx context.Context, p api.GCParams, files []leftover)
 			}
 		}
 	}
-	var refs []repo.Ref
 	for i, l := range all {
 		switch {
 		case wanted[i], len(p.Names) == 0 && l.standing == spent:
-			chosen, refs = append(chosen, l), append(refs, l.refs...)
+			chosen = append(chosen, l)
 		case len(p.Names) == 0:
 			kept = append(kept, l)
 		}
 	}
-	if !p.DryRun {
-		err = d.place.repo.DeleteRefs(ctx, refs)
-	}
-	return chosen, kept, err
+	return chosen, kept, nil
 }
 
 // meant turns what the user typed into the names of leftovers, under the lock.

@@ -14,35 +14,78 @@ import (
 	"rig/rig/store"
 )
 
-// leftRefs sorts rig's refs by what they belong to, under the lock.
-func (d *Daemon) leftRefs(ctx context.Context) (found []leftover, _ error) {
-	refs, err := d.place.repo.Refs(ctx, ownRefs)
+// refSurvey is rig's refs, by what they belong to.
+type refSurvey struct {
+	git      *repo.Repo
+	strays   []leftover
+	tasks    []taskRefSet
+	onBranch map[string]map[string]bool
+}
+
+// taskRefSet is a task's refs, with as much of the task as decides whether they can go.
+type taskRefSet struct {
+	refs           []repo.Ref
+	id             rig.TaskID
+	state          rig.State
+	active         bool
+	branch, landed string
+}
+
+func refSetOf(t rig.Task, refs []repo.Ref) taskRefSet {
+	return taskRefSet{refs, t.ID, t.State, t.Active(), t.Branch, t.Landed}
+}
+
+// surveyRefs does the reading that takes long in an old rig, and so takes no lock.
+func (d *Daemon) surveyRefs(ctx context.Context) (s refSurvey, _ error) {
+	s = refSurvey{git: d.git(), onBranch: map[string]map[string]bool{}}
+	refs, err := s.git.Refs(ctx, ownRefs)
 	if err != nil {
-		return nil, err
+		return s, err
+	}
+	stray := func(name, what string, refs ...repo.Ref) {
+		l := newLeftover(api.LeftRef, name, owned, "%s", what)
+		l.refs = refs
+		s.strays = append(s.strays, l)
 	}
 	byTask := map[string][]repo.Ref{}
 	for _, ref := range refs {
 		if rest, ok := strings.CutPrefix(ref.Name, taskRefs); ok {
 			uuid, _, _ := strings.Cut(rest, "/")
 			byTask[uuid] = append(byTask[uuid], ref)
+		} else {
+			stray(ref.Name, "work that was saved from a worktree", ref)
+		}
+	}
+	for uuid, refs := range byTask {
+		id, err := d.store.TaskByUUID(uuid)
+		if errors.Is(err, store.ErrNotFound) {
+			stray(taskRefs+uuid, "the work of a task that this rig has no record of", refs...)
 			continue
 		}
-		l := newLeftover(api.LeftRef, ref.Name, owned, "work that was saved from a worktree")
-		l.refs = []repo.Ref{ref}
-		found = append(found, l)
+		t, failed := d.store.Task(id)
+		if err = cmp.Or(err, failed, ctx.Err()); err != nil {
+			return s, err
+		}
+		if s.tasks = append(s.tasks, refSetOf(t, refs)); t.State == rig.Landed {
+			s.holds(ctx, t.Branch, t.Landed)
+		}
 	}
-	survey := refSurvey{git: d.place.repo, users: d.users(), onBranch: map[string]map[string]bool{}}
-	for uuid, refs := range byTask {
-		l := newLeftover(api.LeftRef, taskRefs+uuid, owned, "the work of a task that this rig has no record of")
-		if id, err := d.store.TaskByUUID(uuid); !errors.Is(err, store.ErrNotFound) {
-			t, failed := d.store.Task(id)
-			if err = cmp.Or(err, failed); err != nil {
+	return s, nil
+}
+
+// leftRefs says which of the refs can go, under the lock.
+func (d *Daemon) leftRefs(ctx context.Context, s refSurvey) ([]leftover, error) {
+	found, users := s.strays, d.users()
+	for _, set := range s.tasks {
+		if set.state != rig.Landed || set.active { // it may have moved on since
+			t, err := d.task(set.id)
+			if err != nil {
 				return nil, err
 			}
-			l = survey.judge(ctx, t, refs)
-			l.task = id
+			set = refSetOf(t, set.refs)
 		}
-		l.refs = refs
+		l := s.judge(ctx, set, users)
+		l.task, l.refs = set.id, set.refs
 		found = append(found, l)
 	}
 	slices.SortFunc(found, func(a, b leftover) int {
@@ -64,13 +107,6 @@ func (d *Daemon) users() map[string]rig.TaskID {
 	return users
 }
 
-// refSurvey decides whose refs can go.
-type refSurvey struct {
-	git      *repo.Repo
-	users    map[string]rig.TaskID
-	onBranch map[string]map[string]bool
-}
-
 // holds reports whether the branch has a commit that a task's ref points at. One that cannot be read has none.
 func (s refSurvey) holds(ctx context.Context, branch, commit string) bool {
 	if s.onBranch[branch] == nil {
@@ -83,30 +119,30 @@ func (s refSurvey) holds(ctx context.Context, branch, commit string) bool {
 	return s.onBranch[branch][commit]
 }
 
-func (s refSurvey) judge(ctx context.Context, t rig.Task, refs []repo.Ref) leftover {
+func (s refSurvey) judge(ctx context.Context, t taskRefSet, users map[string]rig.TaskID) leftover {
 	verdict := func(standing standing, format string, args ...any) leftover {
-		return newLeftover(api.LeftTask, t.ID.String(), standing, format, args...)
+		return newLeftover(api.LeftTask, t.id.String(), standing, format, args...)
 	}
 	switch {
-	case !t.State.Finished():
-		l := verdict(inUse, "it is %s", t.State)
-		l.Command = fmt.Sprintf("rig cancel %s && rig gc %[1]s", t.ID)
+	case !t.state.Finished():
+		l := verdict(inUse, "it is %s", t.state)
+		l.Command = fmt.Sprintf("rig cancel %s && rig gc %[1]s", t.id)
 		return l
-	case t.Active():
+	case t.active:
 		return verdict(inUse, "its last edits are still being saved")
 	}
-	for _, ref := range refs {
-		if user := s.users[ref.Commit]; user != 0 && !s.holds(ctx, t.Branch, ref.Commit) {
+	for _, ref := range t.refs {
+		if user := users[ref.Commit]; user != 0 && !s.holds(ctx, t.branch, ref.Commit) {
 			return verdict(inUse, "%s builds on it, and has to land or be cancelled first", user)
 		}
 	}
 	switch {
-	case t.State != rig.Landed:
-		return verdict(owned, "it is %s, and its work has not landed here", t.State)
-	case !s.holds(ctx, t.Branch, t.Landed):
-		return verdict(owned, "it landed as %s, which %s no longer holds", rig.Short(t.Landed), t.Branch)
+	case t.state != rig.Landed:
+		return verdict(owned, "it is %s, and its work has not landed here", t.state)
+	case !s.holds(ctx, t.branch, t.landed):
+		return verdict(owned, "it landed as %s, which %s no longer holds", rig.Short(t.landed), t.branch)
 	}
-	return verdict(spent, "it has landed on %s (%s)", t.Branch, rig.Count(len(refs), "ref"))
+	return verdict(spent, "it has landed on %s (%s)", t.branch, rig.Count(len(t.refs), "ref"))
 }
 
 // stillKept refuses to bring back a task whose work, or that of a part of it, has been freed. It is called under the lock.

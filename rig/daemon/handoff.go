@@ -3,17 +3,13 @@ package daemon
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"sync"
 
 	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/handoff"
-	"rig/rig/repo"
 )
 
 // handing is held while a handoff is written or resumed, so that two never decide on the same facts.
@@ -103,14 +99,7 @@ func (j job) latestFiles(ctx context.Context) (base, tree string, err error) {
 			return "", "", err
 		}
 	}
-	if task.LastOwner != "" {
-		err = j.atDesk(task.LastOwner, func(k *desk, worktree *repo.Worktree) (err error) {
-			if _, gone := os.Stat(worktree.Dir()); k.holds.Key == ownerKey(task, base) && !errors.Is(gone, fs.ErrNotExist) {
-				tree, err = worktree.Snapshot(ctx, base)
-			}
-			return err
-		})
-	}
+	tree, err = j.atOwners(ctx, task, base)
 	// What was submitted may since have been reshaped by a hook.
 	if err == nil && (tree == "" || tree == task.Tree && !task.Hold.ToOwner) {
 		tree, err = j.place.repo.TreeOf(ctx, cmp.Or(task.Work, base))

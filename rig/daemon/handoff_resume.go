@@ -84,14 +84,12 @@ func (j job) resume(ctx context.Context, p api.HandoffResumeParams) (result api.
 }
 
 // localCopies finds the tasks here that are the handoff's own, and refuses it if one has gone further.
-func (j job) localCopies(ctx context.Context, proof handoff.Proof, key string) (copies []rig.Task, _ error) {
-	if err := j.store.EachTask(func(t rig.Task) {
-		if t.Origin() == proof.TaskID && t.UUID != key {
-			copies = append(copies, t)
-		}
-	}); err != nil {
+func (j job) localCopies(ctx context.Context, proof handoff.Proof, key string) ([]rig.Task, error) {
+	copies, err := j.store.TasksFrom(proof.TaskID)
+	if err != nil {
 		return nil, err
 	}
+	copies = slices.DeleteFunc(copies, func(t rig.Task) bool { return t.UUID == key })
 	for _, old := range slices.Backward(copies) {
 		if err := proof.Yields(old); err != nil {
 			return nil, err

@@ -5,13 +5,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
 	"rig/rig"
 	"rig/rig/api"
-	"rig/rig/repo"
 	"rig/tmux"
 )
 
@@ -34,16 +32,47 @@ func (d *Daemon) summaries(finished int) ([]rig.Summary, error) {
 	return rows, err
 }
 
-func (d *Daemon) list(_ context.Context, _ api.Caller, p api.TasksParams) ([]rig.Summary, error) {
+func (d *Daemon) list(_ context.Context, _ api.Caller, p api.TasksParams, send func([]rig.Summary) error) error {
+	if p.All {
+		return d.listAll(send)
+	}
+	finished := 0
+	if p.Recent {
+		finished = api.RecentTasks
+	}
+	rows, err := d.rows(finished)
+	if err != nil {
+		return err
+	}
+	return send(rows)
+}
+
+// rows is summaries, for those who do not hold the lock.
+func (d *Daemon) rows(finished int) ([]rig.Summary, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	switch {
-	case p.All:
-		return d.summaries(-1)
-	case p.Recent:
-		return d.summaries(api.RecentTasks)
+	return d.summaries(finished)
+}
+
+// listAll holds neither the lock nor the database for more than a page.
+func (d *Daemon) listAll(send func([]rig.Summary) error) error {
+	for last := rig.TaskID(0); ; {
+		page, err := d.store.Summaries(last)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		d.mu.Lock()
+		for i := range page {
+			last = page[i].ID
+			if at, active := d.index(last); active {
+				page[i] = d.tasks[at].Summary() // an older rig may have stored it with fewer fields
+			}
+		}
+		d.mu.Unlock()
+		if err := send(page); err != nil {
+			return err
+		}
 	}
-	return d.summaries(0)
 }
 
 func (d *Daemon) lookUp(id rig.TaskID) (rig.Task, error) {
@@ -101,12 +130,7 @@ func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {
 func list[T any](items []T) []T { return append([]T{}, items...) }
 
 func (d *Daemon) stats(context.Context, api.Caller, api.None) ([]rig.Pairing, error) {
-	usage, err := d.store.AllUsage()
-	if err != nil {
-		return nil, err
-	}
-	var stats rig.Stats
-	err = d.store.EachTask(func(t rig.Task) { stats.Add(t, usage[t.ID]) })
+	stats, err := d.store.Stats()
 	return stats.Pairings(), err
 }
 
@@ -148,23 +172,17 @@ func (d *Daemon) edits(ctx context.Context, from api.Caller, id rig.TaskID) (api
 	return d.diff(ctx, from, id)
 }
 
-func (d *Daemon) workSoFar(ctx context.Context, task rig.Task) (_ api.Patch, err error) {
-	to := task.Work
-	if task.LastOwner != "" {
-		err = d.atDesk(task.LastOwner, func(k *desk, tree *repo.Worktree) (err error) {
-			if _, gone := os.Stat(tree.Dir()); gone == nil && k.holds.Key == ownerKey(task, task.Base) {
-				to, err = tree.Snapshot(ctx, task.Base)
-			}
-			return err
-		})
-	}
-	if err != nil || to == "" {
+func (d *Daemon) workSoFar(ctx context.Context, task rig.Task) (api.Patch, error) {
+	to, err := d.atOwners(ctx, task, task.Base)
+	if to = cmp.Or(to, task.Work); err != nil || to == "" {
 		return api.Patch{}, cmp.Or(err, fmt.Errorf("%s is %s, and nothing has been written for it yet.", task.ID, task.State))
 	}
-	if task.Candidate != "" {
-		if changes, err := d.git().Stat(ctx, task.Candidate, to); to == task.Tree || err == nil && len(changes) == 0 {
-			to = task.Candidate
-		}
+	unchanged := func() bool {
+		changes, err := d.git().Stat(ctx, task.Candidate, to)
+		return err == nil && len(changes) == 0
+	}
+	if task.Candidate != "" && (to == task.Tree || unchanged()) {
+		to = task.Candidate
 	}
 	return d.patch(ctx, task, to)
 }

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -66,10 +67,17 @@ const (
 	PlanStored     PlanStatus = "stored"   // the STEP's own, with its report in the project
 )
 
-var (
-	commitForm = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-	hashForm   = regexp.MustCompile(`^(sha256:[0-9a-f]{64})?$`)
-)
+func isHex(text string, digits int) bool {
+	return len(text) == digits && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+func isCommit(text string) bool { return isHex(text, 40) || isHex(text, 64) }
+
+// isHash admits an empty one too.
+func isHash(text string) bool {
+	sum, named := strings.CutPrefix(text, "sha256:")
+	return text == "" || named && isHex(sum, 64)
+}
 
 // plainBranch admits no name that a shell or `git push` would read as anything else.
 // Its pattern is slow to compile, so not every command does that at its start.
@@ -132,7 +140,7 @@ func (d Document) validate() error {
 	source, facts := d.Source, d.Facts
 	id, err := uuid.Parse(d.TaskID)
 	step := d.StepID != ""
-	hash := func(text string, wanted bool) bool { return hashForm.MatchString(text) && (text != "") == wanted }
+	hash := func(text string, wanted bool) bool { return isHash(text) && (text != "") == wanted }
 	for _, field := range []struct {
 		key  string
 		good bool
@@ -140,17 +148,17 @@ func (d Document) validate() error {
 		{"schemaVersion", d.SchemaVersion == version},
 		{"kind", d.Kind == kind},
 		{"taskId", err == nil && id.String() == d.TaskID},
-		{"gitHeadBeforeHandoff", commitForm.MatchString(source.Work)},
-		{"base", commitForm.MatchString(source.Base)},
+		{"gitHeadBeforeHandoff", isCommit(source.Work)},
+		{"base", isCommit(source.Base)},
 		{"branch", plainBranch(source.Branch)},
-		{"follows", len(source.Follows) <= rig.MaxHandoffs && !slices.ContainsFunc(source.Follows, func(c string) bool { return !commitForm.MatchString(c) })},
+		{"follows", len(source.Follows) <= rig.MaxHandoffs && !slices.ContainsFunc(source.Follows, func(c string) bool { return !isCommit(c) })},
 		{"template", facts.Template != "" && len(facts.Template) < 256},
 		{"level", facts.Level >= rig.MinLevel && facts.Level <= rig.MaxLevel},
 		{"harnesses", len(facts.Harnesses) <= len(rig.Harnesses) && !slices.ContainsFunc(facts.Harnesses, func(h rig.Harness) bool { return !slices.Contains(rig.Harnesses, h) })},
 		{"taskContentHash", hash(facts.TaskHash, true)},
 		{"planStatus", slices.Contains([]PlanStatus{PlanNone, PlanUnreviewed, PlanReviewed}, facts.PlanStatus) || step && facts.PlanStatus == PlanStored},
 		{"planContentHash", hash(facts.PlanHash, facts.PlanStatus != PlanNone)},
-		{"findingsContentHash", hashForm.MatchString(facts.FindingsHash)},
+		{"findingsContentHash", isHash(facts.FindingsHash)},
 		{"stepContentHash", hash(facts.StepHash, step)},
 		{"planningContextBasis", hash(facts.Basis, step)},
 	} {

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -80,7 +82,7 @@ func (g git) asRig() git {
 // out returns all that git printed.
 func (g git) out(ctx context.Context, args ...string) (string, error) {
 	for {
-		var stdout strings.Builder
+		var stdout bytes.Buffer
 		err := g.print(ctx, &stdout, args...)
 		if err == nil {
 			return stdout.String(), nil
@@ -130,7 +132,7 @@ func (g git) list(ctx context.Context, args ...string) ([]string, error) {
 }
 
 func splitRecords(out string) []string {
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+	return slices.DeleteFunc(strings.Split(out, "\x00"), func(record string) bool { return record == "" })
 }
 
 // holds asks a question that git answers with exit code 0 or 1.

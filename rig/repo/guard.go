@@ -45,7 +45,12 @@ func (g guard) matches(name string) bool { return g.holds(name) || g.ways[name] 
 
 // followLinks extends the guard to what the guarded symlinks among entries point at.
 func (c checkout) followLinks(ctx context.Context, g guard, entries []entry) error {
-	links := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.mode != symlinkMode })
+	var links []entry
+	for _, e := range entries {
+		if e.mode == symlinkMode {
+			links = append(links, e)
+		}
+	}
 	targets := map[string]string{}
 	for size, depth := -1, 0; size != len(g.roots) && depth < linkDepth; depth++ {
 		size = len(g.roots)

@@ -34,6 +34,7 @@ func (g git) lsFiles(ctx context.Context, args ...string) (listing, error) {
 }
 
 func parseListing(records []string) (l listing) {
+	l.tracked = make([]entry, 0, len(records))
 	for _, record := range records {
 		tag, rest, _ := strings.Cut(record, " ")
 		if tag == "?" {
@@ -44,9 +45,8 @@ func parseListing(records []string) (l listing) {
 			}
 			continue
 		}
-		meta, path, _ := strings.Cut(rest, "\t")
-		fields := strings.Fields(meta)
-		e := entry{mode: fields[0], id: fields[1], path: path}
+		mode, id, _, path := columns(rest)
+		e := entry{mode, id, path}
 		l.tracked = append(l.tracked, e)
 		switch tag {
 		case "h":
@@ -58,14 +58,21 @@ func parseListing(records []string) (l listing) {
 	return l
 }
 
+// columns splits a row of an index or a tree. There is one for every file, so it allocates nothing.
+func columns(record string) (first, second, third, path string) {
+	first, record, _ = strings.Cut(record, " ")
+	second, record, _ = strings.Cut(record, " ")
+	third, path, _ = strings.Cut(record, "\t")
+	return first, second, third, path
+}
+
 // tree lists the files of a commit or tree: all of them, or those at and under paths.
 func (g git) tree(ctx context.Context, rev string, paths ...string) ([]entry, error) {
 	records, err := g.list(ctx, append([]string{"ls-tree", "-r", "-z", rev, "--"}, literal(paths...)...)...)
 	entries := make([]entry, len(records))
 	for i, record := range records {
-		meta, path, _ := strings.Cut(record, "\t")
-		fields := strings.Fields(meta)
-		entries[i] = entry{mode: fields[0], id: fields[2], path: path}
+		mode, _, id, path := columns(record)
+		entries[i] = entry{mode, id, path}
 	}
 	return entries, err
 }

@@ -14,7 +14,7 @@ type pathSet map[string]bool
 
 // covers reports whether name is in the set, or in a folder that is.
 func (s pathSet) covers(name string) bool {
-	for ; name != "." && name != "/"; name = path.Dir(name) {
+	for ; len(s) > 0 && name != "." && name != "/"; name = path.Dir(name) {
 		if s[name] {
 			return true
 		}

@@ -27,7 +27,7 @@ func (c checkout) gitlinks(entries []entry) []string {
 	top := realPath(c.dir)
 	for _, e := range entries {
 		// Behind a symlink may lie a repository that is not rig's to touch.
-		if dir := filepath.Join(top, e.path); e.mode == gitlinkMode && occupied(top, e.path) && realPath(dir) == dir {
+		if e.mode == gitlinkMode && occupied(top, e.path) && realPath(filepath.Join(top, e.path)) == filepath.Join(top, e.path) {
 			paths = append(paths, e.path)
 		}
 	}

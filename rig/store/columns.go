@@ -5,6 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
+
+	quick "github.com/segmentio/encoding/json"
+
+	"rig/rig"
 )
 
 // document is a column of JSON.
@@ -15,12 +19,19 @@ func (d document) Value() (driver.Value, error) {
 	return string(data), err
 }
 
-func (d document) Scan(column any) error {
+func (d document) Scan(column any) error { return decode(json.Unmarshal, column, d.value) }
+
+// listed is a column of JSON that is only ever shown, and by the thousand.
+type listed struct{ summary *rig.Summary }
+
+func (l listed) Scan(column any) error { return decode(quick.Unmarshal, column, l.summary) }
+
+func decode(unmarshal func([]byte, any) error, column, into any) error {
 	text, ok := column.(string)
 	if !ok {
 		return fmt.Errorf("a column of JSON holds a %T", column)
 	}
-	return json.Unmarshal([]byte(text), d.value)
+	return unmarshal([]byte(text), into)
 }
 
 // instant is a column of Unix milliseconds.

@@ -98,7 +98,7 @@ func (s *Store) Briefed(task rig.TaskID, assignment int) (bool, error) {
 // LastBrief is the task and assignment of the last brief that a seat was handed.
 func (s *Store) LastBrief(seat string) (rig.Message, error) {
 	return first(list(s, func(m *rig.Message) []any { return []any{&m.Task, &m.Assignment} },
-		"SELECT task, assignment FROM messages NOT INDEXED WHERE seat = ? AND task > 0 AND "+handed+" ORDER BY id DESC LIMIT 1", seat))
+		"SELECT task, assignment FROM messages INDEXED BY messages_handed WHERE seat = ? AND task > 0 AND "+handed+" ORDER BY id DESC LIMIT 1", seat))
 }
 
 // LastFrom is the id of the last message to a seat from one of the senders since a time, or 0.

@@ -9,26 +9,29 @@ import (
 
 // note explains a failure. It ends a transaction: SQLite may have rolled that back, and would store each later statement by itself.
 func (s *Store) note(err error) error {
-	if err = s.health.explain(err); err != nil && s.db == nil {
+	if err = s.health.explain(err); err != nil && s.within {
 		s.failed = err
 	}
 	return err
 }
 
 func (s *Store) exec(query string, args ...any) error {
-	if s.db != nil {
+	if !s.within {
 		return s.Atomically(func(tx *Store) error { return tx.exec(query, args...) })
 	}
 	if s.failed != nil {
 		return s.failed
 	}
-	_, err := s.on.ExecContext(context.Background(), query, args...)
+	statement, err := s.link.statement(query)
+	if err == nil {
+		_, err = statement.ExecContext(context.Background(), args...)
+	}
 	return s.note(err)
 }
 
 // list runs a query, and reads each row into the fields that columns picks. The result is never nil.
 func list[T any](s *Store, columns func(*T) []any, query string, args ...any) (all []T, err error) {
-	if s.db != nil && strings.Contains(query, " RETURNING ") {
+	if !s.within && strings.Contains(query, " RETURNING ") {
 		if err := s.Atomically(func(tx *Store) error {
 			all, err = list(tx, columns, query, args...)
 			return err
@@ -37,26 +40,37 @@ func list[T any](s *Store, columns func(*T) []any, query string, args ...any) (a
 		}
 		return all, nil
 	}
+	all = []T{}
+	err = each(s, columns, func(row T) { all = append(all, row) }, query, args...)
+	return all, err
+}
+
+// each is list, a row at a time. visit must not use the store.
+func each[T any](s *Store, columns func(*T) []any, visit func(T), query string, args ...any) error {
 	if s.failed != nil {
-		return nil, s.failed
+		return s.failed
 	}
-	rows, err := s.on.QueryContext(context.Background(), query, args...)
+	defer s.hold()()
+	statement, err := s.link.statement(query)
 	if err != nil {
-		return nil, s.note(err)
+		return s.note(err)
+	}
+	rows, err := statement.QueryContext(context.Background(), args...)
+	if err != nil {
+		return s.note(err)
 	}
 	defer rows.Close()
-	all = []T{}
 	for rows.Next() {
 		var row T
 		if err := rows.Scan(columns(&row)...); err != nil {
 			if _, garbled := errors.AsType[*json.SyntaxError](err); garbled {
 				err = s.health.damaged("a record in it is garbled")
 			}
-			return nil, err
+			return err
 		}
-		all = append(all, row)
+		visit(row)
 	}
-	return all, s.note(rows.Err())
+	return s.note(rows.Err())
 }
 
 func first[T any](rows []T, err error) (row T, _ error) {

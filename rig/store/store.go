@@ -11,6 +11,8 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+
+	"rig/rig"
 )
 
 //go:embed migrations/*.sql
@@ -24,11 +26,8 @@ var ErrNotFound = sql.ErrNoRows
 // Store is a rig's database, or one transaction on it.
 type Store struct {
 	health *health
-	db     *sql.DB // nil in a transaction
-	on     interface {
-		ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
-		QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	}
+	link   *link
+	within bool  // a transaction, which has the link to itself
 	failed error // the first failure of a transaction
 }
 
@@ -52,16 +51,15 @@ func connect(path string, create bool) (_ *Store, err error) {
 	if h.file, err = os.OpenFile(path, flags, 0o600); err != nil {
 		return nil, fmt.Errorf("rig's database cannot be opened (%w). See that its disk has room and that you may write there, then try again.", err)
 	}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
-	if err != nil {
-		return nil, errors.Join(err, h.file.Close())
+	if err := h.inspect(); err != nil {
+		return nil, err
 	}
-	db.SetMaxOpenConns(1)
-	s := &Store{health: h, db: db, on: db}
-	if err = h.inspect(); err == nil {
-		err = s.migrate(create)
-	}
+	l, err := dial((&url.URL{Scheme: "file", Path: path, RawQuery: options}).String())
 	if err != nil {
+		return nil, errors.Join(h.explain(err), h.file.Close())
+	}
+	s := &Store{health: h, link: l}
+	if err := s.migrate(create); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -73,7 +71,7 @@ func (s *Store) Close() error {
 	if s.health.broken() != nil {
 		return nil //nolint:nilerr // whoever used it has been told
 	}
-	return errors.Join(s.db.Close(), s.health.file.Close())
+	return errors.Join(s.link.close(), s.health.file.Close())
 }
 
 var scripts, _ = fs.Glob(migrations, "migrations/*.sql")
@@ -105,21 +103,38 @@ func (s *Store) migrate(create bool) error {
 				return fmt.Errorf("rig's database %s cannot be upgraded, and was left as it is: %s: %w", s.health.path, file, err)
 			}
 		}
+		if version < talliedSince {
+			if err := tx.tally(rig.Stats{}, "active = 0"); err != nil {
+				return err
+			}
+		}
 		return tx.exec(fmt.Sprintf("PRAGMA user_version = %d", len(scripts)))
 	})
 }
 
 // Atomically stores all that change writes, or none of it. change has the only connection,
 // so it must use only tx, and take no lock: whoever holds one may be waiting for the database.
-func (s *Store) Atomically(change func(tx *Store) error) error {
+// Within a transaction, it is part of that one.
+func (s *Store) Atomically(change func(tx *Store) error) error { return s.transact(nil, change) }
+
+// reading lets look see one state of the database.
+func (s *Store) reading(look func(tx *Store) error) error {
+	return s.transact(&sql.TxOptions{ReadOnly: true}, look)
+}
+
+func (s *Store) transact(options *sql.TxOptions, change func(tx *Store) error) error {
+	if s.within {
+		return change(s)
+	}
 	if err := s.health.inspect(); err != nil {
 		return err
 	}
-	tx, err := s.db.BeginTx(context.Background(), nil)
+	defer s.hold()()
+	tx, err := s.link.conn.BeginTx(context.Background(), options)
 	if err != nil {
 		return s.health.explain(err)
 	}
-	inner := &Store{health: s.health, on: tx}
+	inner := &Store{health: s.health, link: s.link, within: true}
 	if _, err = inner.format(); err == nil {
 		err = change(inner)
 	}
@@ -128,6 +143,15 @@ func (s *Store) Atomically(change func(tx *Store) error) error {
 		return cmp.Or(inner.failed, err)
 	}
 	return s.health.explain(tx.Commit())
+}
+
+// hold takes the link, unless a transaction has it already.
+func (s *Store) hold() (release func()) {
+	if s.within {
+		return func() {}
+	}
+	s.link.Lock()
+	return s.link.Unlock
 }
 
 // SaveConfig stores what `rig up` applied.

@@ -1,6 +1,10 @@
 package store
 
-import "rig/rig"
+import (
+	"slices"
+
+	"rig/rig"
+)
 
 // NextTaskID is the id that the next new task gets.
 func (s *Store) NextTaskID() (rig.TaskID, error) {
@@ -9,9 +13,11 @@ func (s *Store) NextTaskID() (rig.TaskID, error) {
 
 // SaveTask stores a task, with its outstanding effects.
 func (s *Store) SaveTask(t rig.Task) error {
-	return s.exec(`INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET active = excluded.active, summary = excluded.summary, doc = excluded.doc`,
-		t.ID, t.UUID, t.Active(), t.AddedBy, document{t.Summary()}, document{t})
+	return s.retally(t.ID, func(tx *Store) error {
+		return tx.exec(`INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?)
+			ON CONFLICT (id) DO UPDATE SET active = excluded.active, summary = excluded.summary, doc = excluded.doc`,
+			t.ID, t.UUID, t.Active(), t.AddedBy, document{t.Summary()}, document{t})
+	})
 }
 
 // SaveText stores a new task's text.
@@ -29,18 +35,10 @@ func (s *Store) Task(id rig.TaskID) (rig.Task, error) {
 	return first(documents[rig.Task](s, "SELECT doc FROM tasks WHERE id = ?", id))
 }
 
-// EachTask calls visit with every task, a page at a time so that the database is not held for long.
-func (s *Store) EachTask(visit func(rig.Task)) error {
-	for last := rig.TaskID(0); ; {
-		page, err := documents[rig.Task](s, "SELECT doc FROM tasks WHERE id > ? ORDER BY id LIMIT 500", last)
-		if err != nil || len(page) == 0 {
-			return err
-		}
-		for _, task := range page {
-			last = task.ID
-			visit(task)
-		}
-	}
+// TasksFrom returns the tasks with this rig.Task.Origin, in order of id.
+func (s *Store) TasksFrom(origin string) ([]rig.Task, error) {
+	mentioning, err := documents[rig.Task](s, "SELECT doc FROM tasks WHERE instr(doc, ?) ORDER BY id", origin)
+	return slices.DeleteFunc(mentioning, func(t rig.Task) bool { return t.Origin() != origin }), err
 }
 
 // TaskByUUID finds the task that an earlier try of the same request made.
@@ -64,8 +62,14 @@ func (s *Store) ActiveTasks() ([]rig.Task, error) {
 	return documents[rig.Task](s, "SELECT doc FROM tasks WHERE active = 1 ORDER BY id")
 }
 
-// Finished returns the newest of the other tasks, in order of id; all of them if limit is negative.
+// Finished returns the newest of the other tasks.
 func (s *Store) Finished(limit int) ([]rig.Summary, error) {
-	return documents[rig.Summary](s,
-		"SELECT summary FROM (SELECT id, summary FROM tasks WHERE active = 0 ORDER BY id DESC LIMIT ?) ORDER BY id", limit)
+	return list(s, summaryColumn, "SELECT summary FROM tasks WHERE active = 0 ORDER BY id DESC LIMIT ?", limit)
 }
+
+// Summaries returns a page of the tasks after this one, in order of id.
+func (s *Store) Summaries(after rig.TaskID) ([]rig.Summary, error) {
+	return list(s, summaryColumn, "SELECT summary FROM tasks WHERE id > ? ORDER BY id LIMIT 200", after)
+}
+
+func summaryColumn(row *rig.Summary) []any { return []any{listed{row}} }

@@ -15,9 +15,11 @@ func (s *Store) AddUsage(u rig.Usage) error {
 	}
 	const add = ` VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
 		SET input = input + excluded.input, cached = cached + excluded.cached, output = output + excluded.output, cost = cost + excluded.cost`
-	return errors.Join(
-		s.exec("INSERT INTO usage"+add, task, u.Seat, u.Input, u.Cached, u.Output, u.Cost),
-		s.exec("INSERT INTO daily_usage"+add, Day(time.Now()), u.Seat, u.Input, u.Cached, u.Output, u.Cost))
+	return s.retally(task, func(tx *Store) error {
+		return errors.Join(
+			tx.exec("INSERT INTO usage"+add, task, u.Seat, u.Input, u.Cached, u.Output, u.Cost),
+			tx.exec("INSERT INTO daily_usage"+add, Day(time.Now()), u.Seat, u.Input, u.Cached, u.Output, u.Cost))
+	})
 }
 
 // Day names the day, by the machine's own clock, that tokens are counted under.
@@ -40,10 +42,10 @@ func (s *Store) SaveSeatWithUsage(u rig.Usage, part string, record any) error {
 // a plain message that was sent after the log had that task as ready or finished.
 func (s *Store) spendingOn(seat string) (rig.TaskID, error) {
 	task, err := one[rig.TaskID](s, `SELECT iif(EXISTS (
-			SELECT 1 FROM messages NOT INDEXED WHERE id > brief.id AND seat = ?1 AND `+handed+` AND created >= (
+			SELECT 1 FROM messages INDEXED BY messages_handed WHERE id > brief.id AND seat = ?1 AND `+handed+` AND created >= (
 				SELECT min(time) FROM log WHERE task > 0 AND task = brief.task AND time >= brief.created AND kind IN (?2, ?3, ?4, ?5))
 		), 0, brief.task) FROM (
-			SELECT id, task, created FROM messages NOT INDEXED WHERE seat = ?1 AND task > 0 AND `+handed+` ORDER BY id DESC LIMIT 1
+			SELECT id, task, created FROM messages INDEXED BY messages_handed WHERE seat = ?1 AND task > 0 AND `+handed+` ORDER BY id DESC LIMIT 1
 		) AS brief`, seat, rig.Ready, rig.Landed, rig.Done, rig.Cancelled)
 	if errors.Is(err, ErrNotFound) {
 		return 0, nil
@@ -54,21 +56,6 @@ func (s *Store) spendingOn(seat string) (rig.TaskID, error) {
 // Usage returns what each seat has spent on a task, in order of seat.
 func (s *Store) Usage(task rig.TaskID) ([]rig.Usage, error) {
 	return list(s, usageColumns, "SELECT seat, input, cached, output, cost FROM usage WHERE task = ? ORDER BY seat", task)
-}
-
-// AllUsage is Usage for every task that has any, task 0 included.
-func (s *Store) AllUsage() (map[rig.TaskID][]rig.Usage, error) {
-	type row struct {
-		task  rig.TaskID
-		usage rig.Usage
-	}
-	rows, err := list(s, func(r *row) []any { return append(usageColumns(&r.usage), &r.task) },
-		"SELECT seat, input, cached, output, cost, task FROM usage ORDER BY task, seat")
-	all := map[rig.TaskID][]rig.Usage{}
-	for _, r := range rows {
-		all[r.task] = append(all[r.task], r.usage)
-	}
-	return all, err
 }
 
 func usageColumns(u *rig.Usage) []any { return []any{&u.Seat, &u.Input, &u.Cached, &u.Output, &u.Cost} }

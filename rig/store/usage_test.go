@@ -38,13 +38,10 @@ func TestUsageGoesToTheTaskOfTheLastBrief(t *testing.T) {
 	send("owner", 0, rig.MailDelivered)
 	spend("owner", 100) // the task was sent back
 
-	all, err := s.AllUsage()
-	must(t, err)
-	if got, want := fmt.Sprint(all[0], all[1], len(all)), "[{owner 33 22 11 0}] [{checker 3 2 1 0} {owner 333 222 111 0}] 2"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-	if used, err := s.Usage(1); len(used) != 2 || used[1].Total() != 444 {
-		t.Errorf("T1 used %v, %v", used, err)
+	for task, want := range []string{"[{owner 33 22 11 0}]", "[{checker 3 2 1 0} {owner 333 222 111 0}]"} {
+		if used, err := s.Usage(rig.TaskID(task)); fmt.Sprint(used) != want {
+			t.Errorf("task %d used %v, %v; want %s", task, used, err, want)
+		}
 	}
 	if used, err := s.Usage(2); used == nil || len(used) > 0 {
 		t.Errorf("T2 used %#v, %v", used, err)

@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,7 +42,13 @@ func (l *ledger) book(when string, task rig.TaskID, unanswered int) {
 	calls := l.answered(unanswered)
 	l.want[task] += int64(calls - l.booked)
 	l.booked = calls
-	all, err := l.store.AllUsage()
+	all := map[rig.TaskID][]rig.Usage{}
+	next, err := l.store.NextTaskID()
+	for id := range next {
+		if used, failed := l.store.Usage(id); failed != nil || len(used) > 0 {
+			all[id], err = used, cmp.Or(err, failed)
+		}
+	}
 	if err != nil || len(all) != len(l.want) {
 		l.t.Fatalf("%s: stored %v for the calls %v: %v", when, all, l.want, err)
 	}

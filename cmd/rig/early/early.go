@@ -1,5 +1,6 @@
-// Package early hides TERM while the libraries start. Lip Gloss would otherwise read the terminal's
-// description and run `tmux info` before every command, for a writer that rig never uses.
+// Package early hides two variables while the libraries start, which spares every command work that it has no use for.
+// With TERM, Lip Gloss would read the terminal's description and run `tmux info`. With PATH, the text box
+// would search every folder for six clipboard programs.
 //
 // Go starts packages in the order of their names, each as soon as its imports allow. With syscall
 // as its only import, this one comes before time, and so before os and all that needs it.
@@ -7,13 +8,19 @@ package early
 
 import "syscall"
 
-var term, wasSet = syscall.Getenv("TERM")
+var hidden = map[string]string{}
 
-func init() { _ = syscall.Unsetenv("TERM") }
+func init() {
+	for _, name := range []string{"TERM", "PATH"} {
+		if value, set := syscall.Getenv(name); set {
+			hidden[name], _ = value, syscall.Unsetenv(name)
+		}
+	}
+}
 
-// Restore puts TERM back.
+// Restore puts them back.
 func Restore() {
-	if wasSet {
-		_ = syscall.Setenv("TERM", term)
+	for name, value := range hidden {
+		_ = syscall.Setenv(name, value)
 	}
 }
