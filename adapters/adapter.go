@@ -21,9 +21,8 @@ const (
 	SocketVar = "RIG_SOCKET"
 )
 
-// ReadyTool is a tool that `rig seat mcp` answers with nothing, and does not list. A harness
-// calls it from a hook, so as to hold a prompt until it has taken in the real tools.
-const ReadyTool = "ready"
+// HookTool is a tool that `rig seat mcp` does not list. It is `rig seat hook` without the start of a process.
+const HookTool = "hook"
 
 // ToolTimeout outlasts any run of the checks, which have limits of their own.
 const ToolTimeout = 24 * time.Hour

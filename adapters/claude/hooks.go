@@ -45,18 +45,19 @@ const (
 	hookStatusLine   hookName = "" // no hook, but its input arrives the same way
 )
 
-var hookNames = []hookName{
-	hookSessionStart, hookPrompt, hookPreTool, hookPostTool, hookToolFailure,
-	hookPermission, hookNotification, hookStop, hookStopFailure,
+// hookInput is what a hook passes to the MCP server. Claude Code fills in only text.
+type hookInput struct {
+	Name      hookName `json:"hook_event_name"`
+	SessionID string   `json:"session_id"`
+	PromptID  string   `json:"prompt_id"`
+	Prompt    string   `json:"prompt"`
+	Tool      string   `json:"tool_name"`
+	ToolCall  string   `json:"tool_use_id"`
+	InputText string   `json:"tool_input_text"` // the JSON of ToolInput
 }
 
 type hookCall struct {
-	Name         hookName          `json:"hook_event_name"`
-	SessionID    string            `json:"session_id"`
-	PromptID     string            `json:"prompt_id"`
-	Prompt       string            `json:"prompt"`
-	Tool         string            `json:"tool_name"`
-	ToolCall     string            `json:"tool_use_id"`
+	hookInput
 	ToolInput    json.RawMessage   `json:"tool_input"`
 	Notification string            `json:"notification_type"`
 	LastMessage  string            `json:"last_assistant_message"`
@@ -90,6 +91,9 @@ func (s *session) Hook(ctx context.Context, id string, payload []byte, env proc.
 	var h hookCall
 	if err := json.Unmarshal(payload, &h); err != nil {
 		return "", fmt.Errorf("a hook's input: %w", err)
+	}
+	if h.InputText != "" {
+		h.ToolInput = json.RawMessage(h.InputText)
 	}
 	if h.Name == hookPermission {
 		return s.awaitAnswer(ctx, id, h)

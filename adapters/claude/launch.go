@@ -53,11 +53,12 @@ type hookGroup struct {
 }
 
 type hookCommand struct {
-	Type    string `json:"type"`
-	Command string `json:"command,omitempty"`
-	Server  string `json:"server,omitempty"`
-	Tool    string `json:"tool,omitempty"`
-	Timeout int    `json:"timeout,omitempty"`
+	Type    string     `json:"type"`
+	Command string     `json:"command,omitempty"`
+	Server  string     `json:"server,omitempty"`
+	Tool    string     `json:"tool,omitempty"`
+	Input   *hookInput `json:"input,omitempty"`
+	Timeout int        `json:"timeout,omitempty"`
 }
 
 type mcpConfig struct {
@@ -94,15 +95,8 @@ func command(launch adapters.Launch, conversation string, saved bool) (proc.Env,
 		},
 		Hooks: map[hookName][]hookGroup{},
 	}}
-	for _, name := range hookNames {
-		r.settings.Hooks[name] = []hookGroup{{[]hookCommand{{Type: "command", Command: proc.Quote(r.Self, "seat", "hook")}}}}
-	}
-	r.settings.Hooks[hookPermission][0].Hooks[0] = hookCommand{Type: "command", Command: proc.Quote(r.Self, "seat", "hook", "--wait"), Timeout: answerSeconds}
+	r.addHooks()
 	r.settings.StatusLine = r.statusLine()
-	// A conversation keeps the tools that it had at its first prompt, and on a busy machine that can
-	// overtake the list that rig has sent. A hook of this type waits until the server's tools are in.
-	r.settings.Hooks[hookPrompt] = append(r.settings.Hooks[hookPrompt],
-		hookGroup{[]hookCommand{{Type: "mcp_tool", Server: "rig", Tool: adapters.ReadyTool}}})
 	r.grant()
 	if err := r.shareProject(); err != nil {
 		return nil, nil, err
@@ -132,6 +126,21 @@ func command(launch adapters.Launch, conversation string, saved bool) (proc.Env,
 		r.attach("--append-system-prompt-file", "role.md", []byte(r.Role)))
 	argv := []string{"claude", continuation + conversation, "--name=" + r.Seat.Name, "--system-prompt-snapshot=off"}
 	return r.Env, slices.Concat(argv, r.flags, r.Seat.Args), err
+}
+
+func (r *recipe) addHooks() {
+	add := func(hook hookCommand, names ...hookName) {
+		for _, name := range names {
+			r.settings.Hooks[name] = []hookGroup{{[]hookCommand{hook}}}
+		}
+	}
+	add(hookCommand{Type: "command", Command: proc.Quote(r.Self, "seat", "hook")}, hookSessionStart, hookNotification, hookStop, hookStopFailure)
+	add(hookCommand{Type: "command", Command: proc.Quote(r.Self, "seat", "hook", "--wait"), Timeout: answerSeconds}, hookPermission)
+	// Those that a model waits for go to the MCP server, which is running. Such a hook also waits until the
+	// server's tools are in, as a first prompt has to: a conversation keeps the tools that it had then.
+	add(hookCommand{Type: "mcp_tool", Server: "rig", Tool: adapters.HookTool, Input: &hookInput{
+		"${hook_event_name}", "${session_id}", "${prompt_id}", "${prompt}", "${tool_name}", "${tool_use_id}", "${tool_input}",
+	}}, hookPrompt, hookPreTool, hookPostTool, hookToolFailure)
 }
 
 func (r *recipe) attach(flag, name string, content []byte) error {

@@ -29,7 +29,7 @@ func (a *app) hookCommand() *cobra.Command {
 	var then string
 	cmd := &cobra.Command{Use: "hook", Hidden: true, Args: takes(0, 0), Run: func(cmd *cobra.Command, _ []string) {
 		payload, _ := io.ReadAll(io.LimitReader(a.stdin, maxHook))
-		fmt.Fprint(a.stdout, a.hook(cmd.Context(), api.HookParams{Key: uuid.NewString(), Payload: payload, Env: a.env}, wait))
+		fmt.Fprint(a.stdout, a.hook(cmd.Context(), payload, wait))
 		if then != "" {
 			own := proc.Command(cmd.Context(), a.env, "", proc.Shell(then)...)
 			own.SysProcAttr, own.Stdin, own.Stdout = nil, bytes.NewReader(payload), a.stdout
@@ -41,7 +41,8 @@ func (a *app) hookCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) hook(ctx context.Context, params api.HookParams, wait bool) (reply string) {
+func (a *app) hook(ctx context.Context, payload []byte, wait bool) (reply string) {
+	params := api.HookParams{Key: uuid.NewString(), Payload: payload, Env: a.env}
 	if client, err := a.seatClient(); wait && err == nil {
 		reply, _ = api.WaitingHook.Call(ctx, client, params)
 		return reply

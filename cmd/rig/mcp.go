@@ -50,8 +50,8 @@ func (a *app) serveMCP(ctx context.Context, role rig.Role) error {
 	}}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			if call, ok := request.(*mcp.CallToolRequest); ok && call.Params.Name == adapters.ReadyTool {
-				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{}}}, nil
+			if call, ok := request.(*mcp.CallToolRequest); ok && call.Params.Name == adapters.HookTool {
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: a.hook(ctx, call.Params.Arguments, false)}}}, nil
 			}
 			defer pipe.listing.CompareAndSwap(false, method == "tools/list")
 			return next(ctx, method, request)

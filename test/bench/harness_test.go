@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"rig/adapters"
 	"rig/rig"
 	"rig/test/model"
 	"rig/test/sandbox"
@@ -49,11 +49,15 @@ type desk struct {
 	b     *testing.B
 	model *model.Server
 	count int
+	steps atomic.Pointer[[]model.Step] // what the model does before it answers
 }
 
 func newDesk(b *testing.B, h harness) *desk {
 	d := &desk{User: user.New(b), harness: h, b: b}
 	d.model = model.Serve(b, func(_ context.Context, r model.Request) model.Step {
+		if steps := d.steps.Load(); steps != nil && len(r.Results) < len(*steps) {
+			return (*steps)[len(r.Results)]
+		}
 		return model.Say("Heard " + r.Prompt[strings.LastIndex(r.Prompt, "-")+1:])
 	})
 	h.install(d.World, d.model.URL)
@@ -99,6 +103,15 @@ func (d *desk) startBare() start {
 	return start{ready, d.heard("bare").Sub(began)}
 }
 
+// press types a note into the bare harness, and returns when it began to press Enter.
+func (d *desk) press(note string) time.Time {
+	d.Tmux("set-buffer", note, ";", "paste-buffer", "-p", "-t", "bare")
+	d.AwaitScreen("bare", note)
+	began := time.Now()
+	d.Tmux("send-keys", "-t", "bare", "Enter")
+	return began
+}
+
 // post puts a note into the inbox socket of a bare Claude Code, and returns when it began to.
 func (d *desk) post() time.Time {
 	sockets, _ := filepath.Glob(filepath.Join(d.Root, "*", "cc-socks*", d.Tmux("display-message", "-p", "-t", "bare", "#{pane_pid}")+".sock"))
@@ -141,11 +154,7 @@ func BenchmarkHarnessMessage(b *testing.B) {
 			seated.startSeat()
 			pane := seated.Pane("owner")
 			for range rounds {
-				note := bare.note()
-				bare.Tmux("set-buffer", note, ";", "paste-buffer", "-p", "-t", "bare")
-				bare.AwaitScreen("bare", note)
-				began := time.Now()
-				bare.Tmux("send-keys", "-t", "bare", "Enter")
+				began := bare.press(bare.note())
 				times["typed"] = append(times["typed"], bare.heard("bare").Sub(began))
 				if h.name == claude.name {
 					began = bare.post()
@@ -190,34 +199,41 @@ func BenchmarkHarnessStart(b *testing.B) {
 	})
 }
 
-// BenchmarkHarnessHook runs a tool's hook as Claude Code does, through a shell. Codex needs no hooks.
-func BenchmarkHarnessHook(b *testing.B) {
-	d := newDesk(b, claude)
-	d.startSeat()
-	home := homeOf(d.User)
-	hook := func(line, payload string) time.Duration {
-		cmd := d.Command("sh", "-c", line)
-		cmd.Env = d.Env.With(adapters.SeatVar, "owner").With(adapters.SocketVar, home.Socket())
-		cmd.Stdin = strings.NewReader(payload)
-		return timed(func() {
-			if err := cmd.Run(); err != nil {
-				b.Fatal(err)
+// BenchmarkHarnessTool runs from one request of the model's to the next, with a file written in between.
+// In a seat of Claude Code that includes two hooks. Codex needs none.
+func BenchmarkHarnessTool(b *testing.B) {
+	const rounds, calls = 5, 10
+	onBoth(b, func(b *testing.B, h harness) {
+		times := map[string][]time.Duration{}
+		turn := func(name string, d *desk, dir, pane string, send func(note string)) {
+			note := d.note()
+			var steps []model.Step
+			for i := range calls {
+				steps = append(steps, model.WriteFile(filepath.Join(dir, fmt.Sprint(note, i)), "text\n"))
 			}
-		})
-	}
-	hook("rig seat hook", `{"hook_event_name": "UserPromptSubmit", "prompt_id": "turn"}`)
-	times := map[string][]time.Duration{}
-	for b.Loop() {
-		call := d.note()
-		payload := fmt.Sprintf(`{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": %q}}`, call)
-		times["cat"] = append(times["cat"], hook("cat", payload))
-		times["rig"] = append(times["rig"], hook("rig seat hook", payload))
-		// A hook exits 0 even if it has reached nobody.
-		if seat := d.Seat("owner"); seat.Detail != "Bash "+call {
-			b.Fatalf("the hook for %s has not arrived: %+v", call, seat)
+			d.steps.Store(&steps)
+			send(note)
+			last := d.heard(pane)
+			for i := range calls {
+				next := d.model.Await(b, func(r model.Request) bool { return strings.HasSuffix(r.Prompt, note) && len(r.Results) == i+1 }).At
+				times[name], last = append(times[name], next.Sub(last)), next
+				d.Read(filepath.Join(dir, fmt.Sprint(note, i)))
+			}
 		}
-	}
-	report(b, times)
+		for b.Loop() {
+			bare, seated := newDesk(b, h), newDesk(b, h)
+			bare.startBare()
+			seated.startSeat()
+			for range rounds {
+				turn("bare", bare, bare.Repo, "bare", func(note string) { bare.press(note) })
+				seated.AwaitSeat("owner", rig.SeatIdle)
+				turn("rig", seated, seated.Seat("owner").Dir, seated.Pane("owner"), func(note string) { seated.Rig("send", "owner", note) })
+			}
+			bare.stopBare()
+			seated.Rig("down")
+		}
+		report(b, times)
+	})
 }
 
 // BenchmarkHarnessMemory looks at a seat after one turn: at rig's helpers, and at the harness with rig and without.
