@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"context"
 	"os"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -80,43 +79,10 @@ func Origin(pid int, prefix string) string {
 	return origin
 }
 
-// table lists the processes, less those whose pids are in the sorted list except.
-func table(except []int) (rows []info) {
-	for _, pid := range pids() {
-		if _, skip := slices.BinarySearch(except, pid); !skip {
-			if p, ok := inspect(pid); ok {
-				rows = append(rows, p)
-			}
-		}
-	}
-	return rows
-}
-
-// family lists the live processes that are roots or marked under prefix, with
-// their descendants and the members of the sessions that they lead.
-func family(prefix string, roots []ID, except []int) []ID {
-	live := slices.DeleteFunc(table(except), func(p info) bool { return p.zombie || p.PID == os.Getpid() })
-	in := map[int]bool{}
-	var found []ID
-	for first, grew := true, true; grew; first = false {
-		grew = false
-		for _, p := range live {
-			if in[p.PID] {
-				continue
-			}
-			if in[p.parent] || in[p.session] || first && (slices.Contains(roots, p.ID) || Under(markOf(p.PID), prefix)) {
-				in[p.PID], grew = true, true
-				found = append(found, p.ID)
-			}
-		}
-	}
-	return found
-}
-
 // Await returns once the processes that are marked under prefix now have ended by themselves, or ctx has.
 func Await(ctx context.Context, prefix string) {
-	for _, p := range table(nil) {
-		if Under(markOf(p.PID), prefix) {
+	for _, p := range everyProcess() {
+		if Under(p.mark, prefix) {
 			_ = p.Wait(ctx)
 		}
 	}
@@ -124,12 +90,12 @@ func Await(ctx context.Context, prefix string) {
 
 // End ends the roots, every process marked under prefix, and all that those
 // started. It returns once they are gone.
-func End(prefix string, roots ...ID) { end(prefix, roots, nil) }
+func End(prefix string, roots ...ID) { end(everyProcess, prefix, roots) }
 
-func end(prefix string, roots []ID, except []int) {
+func end(look func() []marked, prefix string, roots []ID) {
 	signal := syscall.SIGTERM
 	for range killRounds {
-		roots = family(prefix, roots, except)
+		roots = family(look(), prefix, roots)
 		if len(roots) == 0 {
 			return
 		}

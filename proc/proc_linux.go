@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -82,20 +83,23 @@ func peer(fd int) (int, error) {
 // AwaitsInput reports whether a process of the session that leader leads is
 // blocked on its terminal, or in a call that could be watching it.
 func AwaitsInput(leader int) bool {
-	for _, p := range table(nil) {
-		if p.session != leader {
-			continue
-		}
-		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/wchan", p.PID))
-		if len(threads) == 0 && !p.zombie {
-			return true // this kernel does not tell
-		}
-		for _, thread := range threads {
-			place, _ := os.ReadFile(thread)
-			for _, word := range []string{"wait_woken", "tty", "poll", "select"} {
-				if bytes.Contains(place, []byte(word)) {
-					return true
-				}
+	// Most often it is the leader itself, which spares a look at every process.
+	if p, ok := inspect(leader); ok && p.session == leader && p.awaitsInput() {
+		return true
+	}
+	return slices.ContainsFunc(table(nil), func(p info) bool { return p.session == leader && p.awaitsInput() })
+}
+
+func (p info) awaitsInput() bool {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/wchan", p.PID))
+	if len(threads) == 0 && !p.zombie {
+		return true // this kernel does not tell
+	}
+	for _, thread := range threads {
+		place, _ := os.ReadFile(thread)
+		for _, word := range []string{"wait_woken", "tty", "poll", "select"} {
+			if bytes.Contains(place, []byte(word)) {
+				return true
 			}
 		}
 	}

@@ -119,7 +119,7 @@ func (j Job) Run(ctx context.Context) (Result, error) {
 	if result.Took > pidReuse {
 		older = nil
 	}
-	end(mark, nil, older)
+	end(func() []marked { return markedTable(older) }, mark, nil)
 	_ = read.SetReadDeadline(time.Now().Add(drainTime))
 	<-drained
 	result.Log = log.String()
