@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"rig/rig"
 	"rig/test/user"
 )
 
@@ -19,16 +20,28 @@ func BenchmarkCommand(b *testing.B) {
 				"empty", "git status --porcelain", "tmux list-sessions", "rig version",
 				"rig ps", "rig queue list", "rig show T2", "rig report T2", "rig diff T2", "rig wait T2", "rig inbox", "rig log",
 				"rig capture owner-1", "rig __complete show T", "rig allow", "rig roles", "rig verify HEAD~", "rig gc --dry-run",
-				"rig stats", "rig queue list --all", "rig restart checker-2", "rig up -d", "rig send task",
+				"rig stats", "rig queue list --all", "rig up -d", "rig up --plan", "rig ls", "rig ps -A", "rig discover", "rig doctor",
+				"rig schema", "rig adapters", "rig init --project --dry-run", "rig send task",
 			} {
 				b.Run(line, func(b *testing.B) {
 					measure(b, func() time.Duration { return command(b, u, strings.Fields(line)...) })
 				})
 			}
 			b.Run("rig send, until its id", func(b *testing.B) { measure(b, func() time.Duration { return untilID(b, u) }) })
+			b.Run("rig restart", func(b *testing.B) {
+				measure(b, func() time.Duration {
+					defer u.AwaitSeat("checker-2", rig.SeatIdle)
+					return command(b, u, "rig", "restart", "checker-2")
+				})
+			})
 			b.Run("rig cancel", func(b *testing.B) {
 				measure(b, func() time.Duration { return command(b, u, "rig", "cancel", u.Rig("send", "task")) })
 			})
+			b.Run("decisions", func(b *testing.B) {
+				id := "T2"
+				series(b, u, func(t *tour) { id = t.decisions(id) })
+			})
+			b.Run("rig down and up", func(b *testing.B) { series(b, u, func(t *tour) { t.rig("down"); t.rig("up -d") }) })
 		})
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"net"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/google/uuid"
@@ -38,8 +40,8 @@ var (
 	wide  = size{seats: 4, files: 50_000, finished: 10}
 )
 
-// grown starts an inert rig with a past: T1 has landed, T2 is ready, copies of T1 follow, and each seat has a task waiting.
-func grown(b *testing.B, s size) *user.User {
+// withPast starts a team in a rig where T1 has landed, T2 is ready, and copies of T1 follow.
+func withPast(b *testing.B, s size, team string) *user.User {
 	u := user.New(b)
 	repository(u, u.Pair(user.Writer, user.Approver, `checks: ["true"]`), s.files)
 	age(b, u)
@@ -54,18 +56,40 @@ func grown(b *testing.B, s size) *user.User {
 	if err == nil {
 		_, err = db.ExecContext(b.Context(), fmt.Sprintf(`BEGIN;
 			CREATE TEMP TABLE n AS WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n WHERE i <= %d) SELECT i FROM n;
-			INSERT INTO tasks SELECT i, uuid || i, active, added_by, json_set(summary, '$.id', 'T' || i), json_set(doc, '$.id', 'T' || i) FROM n, tasks WHERE id = 1;
+			INSERT INTO tasks SELECT i, uuid || i, active, added_by, json_set(summary, '$.id', 'T' || i), json_set(doc, '$.id', 'T' || i, '$.uuid', uuid || i) FROM n, tasks WHERE id = 1;
 			INSERT INTO task_texts SELECT i, text FROM n, task_texts WHERE id = 1;
 			INSERT INTO log SELECT NULL, time, kind, i, seat, text FROM n CROSS JOIN (SELECT * FROM log WHERE task = 1);
 			INSERT INTO messages SELECT NULL, NULL, seat, sender, kind, i, candidate, assignment, state, created, text FROM n CROSS JOIN (SELECT * FROM messages WHERE task = 1);
+			UPDATE tallies SET tasks = tasks * %[1]d, first_pass = first_pass * %[1]d, millis = millis * %[1]d;
 			COMMIT`, s.finished))
 	}
 	if err != nil || db.Close() != nil {
 		b.Fatal(err)
 	}
-	u.Write("rig.yaml", inert(s.seats))
-	u.Git("commit", "-qam", "Rest the team")
+	u.Write("rig.yaml", team)
+	u.Git("commit", "-qam", "Change the team")
+	copyRefs(u, u.Task("T1").UUID, s.finished)
 	u.Rig("up", "-d")
+	return u
+}
+
+// copyRefs gives the copies of a task its refs, packed as git's own upkeep leaves them.
+func copyRefs(u *user.User, uuid string, count int) {
+	u.Git("pack-refs", "--all")
+	lines := slices.Collect(strings.Lines(u.Read(".git/packed-refs")))
+	for _, line := range lines {
+		for id := 3; id <= count+1 && strings.Contains(line, uuid); id++ {
+			lines = append(lines, strings.Replace(line, uuid, uuid+strconv.Itoa(id), 1))
+		}
+	}
+	name := func(line string) string { return line[strings.IndexByte(line, ' '):] }
+	slices.SortFunc(lines[1:], func(a, b string) int { return strings.Compare(name(a), name(b)) })
+	u.Write(".git/packed-refs", strings.Join(lines, ""))
+}
+
+// grown starts an inert rig with a past, in which each seat has a task waiting.
+func grown(b *testing.B, s size) *user.User {
+	u := withPast(b, s, inert(s.seats))
 	fill(b, u, s.seats)
 	u.Await("the first tasks to be handed out", func() bool {
 		for i := range s.seats / 2 {

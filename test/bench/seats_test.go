@@ -93,15 +93,27 @@ func serving(b *testing.B, server func() *exec.Cmd, calls ...string) {
 		b.Run(name, func(b *testing.B) {
 			session := connect(b, server())
 			defer session.Close()
-			measure(b, func() time.Duration {
-				return timed(func() {
-					if result, err := session.CallTool(b.Context(), &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)}); err != nil || result.IsError {
-						b.Fatalf("%+v, %v", result, err)
-					}
-				})
-			})
+			measure(b, func() time.Duration { return callTool(b, session, name, arguments) })
 		})
 	}
+}
+
+func callTool(b *testing.B, session *mcp.ClientSession, name, arguments string) time.Duration {
+	return timed(func() {
+		result, err := session.CallTool(b.Context(), &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments)})
+		if err != nil {
+			b.Fatal(err)
+		} else if result.IsError {
+			b.Fatalf("%s: %+v", name, result.Content[0])
+		}
+	})
+}
+
+// asSeat is a `rig seat` command that speaks for an inert seat.
+func asSeat(u *user.User, socket, seat, command string) *exec.Cmd {
+	cmd := u.Command("rig", "seat", command)
+	cmd.Env = proc.Env(cmd.Env).With("RIG_SEAT", seat).With("RIG_SOCKET", socket)
+	return cmd
 }
 
 func BenchmarkMCP(b *testing.B) {
@@ -110,11 +122,7 @@ func BenchmarkMCP(b *testing.B) {
 			u := grown(b, s)
 			b.Run("seat", func(b *testing.B) {
 				socket := homeOf(u).Socket()
-				serving(b, func() *exec.Cmd {
-					server := u.Command("rig", "seat", "mcp")
-					server.Env = proc.Env(server.Env).With("RIG_SEAT", "owner-1").With("RIG_SOCKET", socket)
-					return server
-				}, `tasks {}`, `task {"id": "T2"}`)
+				serving(b, func() *exec.Cmd { return asSeat(u, socket, "owner-1", "mcp") }, `tasks {}`, `task {"id": "T2"}`)
 			})
 			b.Run("user", func(b *testing.B) {
 				serving(b, func() *exec.Cmd { return u.Command("rig", "mcp") },

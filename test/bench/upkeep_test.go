@@ -49,14 +49,16 @@ func idle(b *testing.B, u *user.User, pids []int) {
 		<-time.After(span) // the span is what is measured
 		b.ReportMetric(100*(cpu()-before)/float64(span), "%-of-a-core")
 	}
-	var resident, proportional float64
+	var resident, proportional, private float64
 	for _, pid := range pids {
 		resident += field(b, u, fmt.Sprintf("/proc/%d/smaps_rollup", pid), "Rss:")
 		proportional += field(b, u, fmt.Sprintf("/proc/%d/smaps_rollup", pid), "Pss:")
+		private += field(b, u, fmt.Sprintf("/proc/%d/smaps_rollup", pid), "Anonymous:")
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(resident/1024, "RSS-MB")
 	b.ReportMetric(proportional/1024, "PSS-MB")
+	b.ReportMetric(private/1024, "anonymous-MB")
 }
 
 func BenchmarkIdle(b *testing.B) {
