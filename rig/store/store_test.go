@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -123,10 +124,20 @@ func frozen(t *testing.T, name string, states ...rig.State) *Store {
 		survives(t, s, task, "SELECT doc FROM tasks WHERE id = ?", task.ID)
 		survives(t, s, task.Summary(), "SELECT summary FROM tasks WHERE id = ?", task.ID)
 	}
+	if stats, err := s.Stats(); err != nil || len(stats) == 0 || !slices.Equal(stats.Pairings(), recounted(t, s)) {
+		t.Errorf("the stats are %v, %v; want %v", stats.Pairings(), err, recounted(t, s))
+	}
 	var config struct{ Spec rig.Spec }
 	must(t, s.LoadConfig(&config))
 	survives(t, s, config.Spec, "SELECT doc -> 'spec' FROM config")
 	return s
+}
+
+func TestFormat4OpensWhole(t *testing.T) {
+	stats, err := frozen(t, "format-4.sql", rig.Landed, rig.Ready).Stats()
+	if got := stats.Pairings(); err != nil || len(got) != 1 || got[0].Tasks != 2 || got[0].Owner != "owner" {
+		t.Errorf("got %+v, %v", got, err)
+	}
 }
 
 func TestFormat3OpensWhole(t *testing.T) {

@@ -3,7 +3,9 @@ package harness_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"rig/rig"
@@ -64,7 +66,7 @@ func TestMessagesArriveOnceAndDisturbNothing(t *testing.T) {
 		s.heard("sent-in-mid-turn", 0)
 		s.rest("owner")
 
-		const lines = "line one\n\n  /clear\n!ls \"quoted\" 'é' 日本\nline five"
+		const lines = "line one ${session_id} $& \\\n\n  /clear\n!ls \"quoted\" 'é' 日本\nline five"
 		s.ask("owner", lines)
 
 		long := "long-message " + strings.Repeat("0123456789 abcdefghi\n", 15_000) + "the-very-end"
@@ -201,8 +203,12 @@ func TestAFirstPromptWaitsForTheTools(t *testing.T) {
 	s.Write(config, fmt.Sprintf(`{"mcpServers": {"rig": {"command": "sh", "args": [%q], "alwaysLoad": true}}}`, relay))
 	s.Up(s.soloRig(claude, "args: ['--mcp-config="+config+"']", ""))
 
-	s.tell("owner", "the-first-prompt")
-	s.Await("the receipt", func() bool { return s.Seat("owner").Mail == 0 })
+	send := s.Command("rig", "send", "owner", "the-first-prompt") // which waits for the receipt
+	if err := send.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer send.Wait() //nolint:errcheck // the request is the proof
+	s.AwaitSeat("owner", rig.SeatWorking)
 	s.Run("sh", "-c", ": >"+gate)
 	request := s.heard("the-first-prompt", 0)
 	if !request.Offers("mcp__rig__submit") {
@@ -211,4 +217,17 @@ func TestAFirstPromptWaitsForTheTools(t *testing.T) {
 	s.rest("owner")
 	lacks(t, "the conversation", said(request), "UserPromptSubmit")
 	lacks(t, "the screen", s.Screen(s.Pane("owner")), "hook error")
+
+	// The server also carries the hooks that give a receipt, and a message has to count without them.
+	for _, p := range s.Processes() {
+		if slices.Contains(p.Argv, "--role=owner") && slices.Contains(p.Argv, "mcp") {
+			_ = syscall.Kill(p.PID, syscall.SIGKILL)
+		}
+	}
+	s.tell("owner", "with-no-server")
+	s.heard("with-no-server", 0)
+	s.rest("owner")
+	if n := strings.Count(s.Rig("capture", "owner", "--history=100"), "with-no-server"); n != 1 {
+		t.Errorf("the message arrived %d times", n)
+	}
 }
