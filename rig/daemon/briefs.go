@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"rig/adapters"
 	"rig/proc"
@@ -20,12 +19,8 @@ import (
 	"rig/seats"
 )
 
-const (
-	// maxListed is how many changed files a brief names.
-	maxListed = 100
-	// lastEdits bounds the wait for a turn to end before the work of a held task is stored.
-	lastEdits = 10 * time.Minute
-)
+// maxListed is how many changed files a brief names.
+const maxListed = 100
 
 // brief readies a seat for its assignment, and writes what it is to be told.
 func (j job) brief(ctx context.Context) (rig.Event, writes, error) {
@@ -216,50 +211,4 @@ func (j job) describe(ctx context.Context, b *brief.Assignment, commit string) e
 	}
 	b.DiffFile = filepath.Join(j.readableDir(j.Seat), "candidate.diff")
 	return os.WriteFile(b.DiffFile, diff.Bytes(), 0o600)
-}
-
-// release takes a task from a seat in the middle of its stage, and keeps an owner's edits.
-func (j job) release(ctx context.Context) (rig.Event, error) {
-	switch m, err := j.member(j.Seat); {
-	case err != nil:
-	case j.Interrupt:
-		if err := m.Interrupt(ctx); err != nil {
-			j.note("error", j.Seat, "its turn could not be interrupted: "+err.Error())
-		}
-	default:
-		// A seat that has asked a question may go on editing until its turn ends.
-		patient, cancel := context.WithTimeout(ctx, lastEdits)
-		_ = j.await(patient, func() (bool, error) {
-			task, err := j.Daemon.task(j.task.ID)
-			return m.Status().State != rig.SeatWorking || task.State != rig.NeedsYou && task.Asking == nil, err
-		})
-		cancel()
-	}
-	event := rig.Released{Effect: j.ID}
-	err := j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) (err error) {
-		if k.holds.Key == ownerKey(j.task, j.task.Base) {
-			event.Work, _, err = j.takeWork(ctx, k, tree, nil)
-		}
-		return err
-	})
-	return event, err
-}
-
-// takeWork stores an owner's files as the task's work, unless vet refuses them.
-func (j job) takeWork(ctx context.Context, k *desk, worktree *repo.Worktree, vet func(ctx context.Context, base, tree string) error) (work, tree string, err error) {
-	if k.holds.Key != ownerKey(j.task, j.task.Base) {
-		return "", "", errNotWriting
-	}
-	if tree, err = worktree.Snapshot(ctx, j.task.Base); err != nil {
-		return "", "", err
-	}
-	if vet != nil {
-		if err := vet(ctx, j.task.Base, tree); err != nil {
-			return "", "", err
-		}
-	}
-	if work, err = keepWork(ctx, j.place.repo, j.task, j.task.Base, tree); err != nil {
-		return "", "", err
-	}
-	return work, tree, k.set(contents{Key: k.holds.Key, Task: j.task.ID, Kept: work})
 }

@@ -139,12 +139,3 @@ func (j job) rebase(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	event.Commit, err = keepWork(ctx, git, task, tip, tree)
 	return event, err
 }
-
-// keepWork stores a tree as the task's work in progress.
-func keepWork(ctx context.Context, git *repo.Repo, task rig.Task, base, tree string) (string, error) {
-	commit, err := git.Wrap(ctx, base, tree)
-	if err != nil {
-		return "", err
-	}
-	return commit, git.SetRef(ctx, workRef(task), commit)
-}

@@ -166,3 +166,16 @@ func (d *Daemon) assignment(seat string) (rig.Task, rig.Assignment, bool) {
 	}
 	return rig.Task{}, rig.Assignment{}, false
 }
+
+// count adds one to a counter that the coordinator goes by while the rig is down, until the function that it returns is called.
+func (d *Daemon) count(counter *int) func() {
+	add := func(n int) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		if *counter += n; !d.config.Up {
+			d.poke()
+		}
+	}
+	add(1)
+	return func() { add(-1) }
+}

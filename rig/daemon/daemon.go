@@ -246,3 +246,10 @@ func (d *Daemon) await(ctx context.Context, done func() (bool, error)) error {
 		}
 	}
 }
+
+// lookUp is task, for those who do not hold the lock.
+func (d *Daemon) lookUp(id rig.TaskID) (rig.Task, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.task(id)
+}

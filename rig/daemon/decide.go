@@ -116,16 +116,3 @@ func (d *Daemon) land(ctx context.Context, _ api.Caller, p api.LandParams, send 
 
 // underWay reports whether a landing has yet to have an outcome.
 func underWay(t rig.Task) bool { return t.State == rig.Landing && t.Held == "" }
-
-// count adds one to a counter that the coordinator goes by while the rig is down, until the function that it returns is called.
-func (d *Daemon) count(counter *int) func() {
-	add := func(n int) {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		if *counter += n; !d.config.Up {
-			d.poke()
-		}
-	}
-	add(1)
-	return func() { add(-1) }
-}

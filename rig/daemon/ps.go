@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
@@ -60,4 +61,10 @@ func (d *Daemon) seatInfo(name string) (api.SeatInfo, error) {
 		}
 	}
 	return api.SeatInfo{}, err
+}
+
+func (d *Daemon) ps(context.Context, api.Caller, api.None) ([]api.SeatInfo, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.seatInfos()
 }

@@ -1,0 +1,70 @@
+package daemon
+
+import (
+	"context"
+	"slices"
+
+	"rig/rig"
+	"rig/rig/api"
+)
+
+// summaries lists the unfinished tasks and the newest finished ones, under the lock.
+func (d *Daemon) summaries(finished int) ([]rig.Summary, error) {
+	rows, err := d.store.Finished(finished)
+	rows = slices.Grow(rows, len(d.tasks))
+	for i := range d.tasks {
+		if task := &d.tasks[i]; finished != 0 || !task.State.Finished() {
+			rows = append(rows, task.Summary())
+		}
+	}
+	slices.SortFunc(rows, rig.Summary.Sooner)
+	return rows, err
+}
+
+func (d *Daemon) list(_ context.Context, _ api.Caller, p api.TasksParams, send func([]rig.Summary) error) error {
+	if p.All {
+		return d.listAll(send)
+	}
+	finished := 0
+	if p.Recent {
+		finished = api.RecentTasks
+	}
+	rows, err := d.rows(finished)
+	if err != nil {
+		return err
+	}
+	return send(rows)
+}
+
+// rows is summaries, for those who do not hold the lock.
+func (d *Daemon) rows(finished int) ([]rig.Summary, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.summaries(finished)
+}
+
+// listAll holds neither the lock nor the database for more than a page.
+func (d *Daemon) listAll(send func([]rig.Summary) error) error {
+	for last := rig.TaskID(0); ; {
+		page, err := d.store.Summaries(last)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		d.mu.Lock()
+		for i := range page {
+			last = page[i].ID
+			if at, active := d.index(last); active {
+				page[i] = d.tasks[at].Summary() // an older rig may have stored it with fewer fields
+			}
+		}
+		d.mu.Unlock()
+		if err := send(page); err != nil {
+			return err
+		}
+	}
+}
+
+func (d *Daemon) stats(context.Context, api.Caller, api.None) ([]rig.Pairing, error) {
+	stats, err := d.store.Stats()
+	return stats.Pairings(), err
+}
