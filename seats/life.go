@@ -52,12 +52,17 @@ func (s *Seat) Start(ctx context.Context, prepare Prepare, fresh bool) {
 func (s *Seat) start(ctx context.Context, fresh bool) {
 	s.retire()
 	s.phase = starting
-	prepare, again := s.prepare, s.record.Mark != ""
+	s.starts, s.fresh = s.starts+1, s.fresh || fresh
+	number, prepare, again := s.starts, s.prepare, s.record.Mark != ""
 	go func() {
 		if s.takeTurn(ctx) != nil {
 			return
 		}
 		defer s.endTurn()
+		fresh, wanted := s.claim(number)
+		if !wanted {
+			return
+		}
 		generation := s.halt("")
 		base, err := prepare(ctx)
 		s.update(func() {
@@ -79,6 +84,16 @@ func (s *Seat) start(ctx context.Context, fresh bool) {
 			s.log("started", Began(s.Status().Resumed))
 		}
 	}()
+}
+
+// claim gives the last start what those before it asked for, and drops any other.
+func (s *Seat) claim(number int) (fresh, wanted bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if wanted = number == s.starts; wanted {
+		fresh, s.fresh = s.fresh, false
+	}
+	return fresh, wanted
 }
 
 func (s *Seat) resumable() bool {

@@ -134,6 +134,8 @@ type Seat struct {
 	tool        string
 	prompt      adapters.Prompt
 	prepare     Prepare
+	starts      int           // counts those asked for, of which only the last is wanted
+	fresh       bool          // one that has not begun asks for a fresh conversation
 	generation  int           // counts the runs that have been retired
 	spent       rig.Usage     // counted by the record's memo, and not stored yet
 	closed      bool          // to mail, during a handover
