@@ -133,11 +133,11 @@ func answer(m *model) tea.Cmd {
 		func(_ *model, answered api.Answered) string { return answered.String() })
 }
 
-// land names the commit that is on screen, so that the daemon refuses if there is a newer one by then.
 func land(m *model, task rig.Summary) tea.Cmd { return landAs(m, task, rig.Ready) }
 
 func force(m *model, task rig.Summary) tea.Cmd { return landAs(m, task, rig.NeedsYou) }
 
+// landAs names the commit that is on screen, so that the daemon refuses if there is a newer one by then.
 func landAs(m *model, task rig.Summary, state rig.State) tea.Cmd {
 	params := api.LandParams{Task: task.ID, Candidate: task.Candidate, Force: state != rig.Ready}
 	switch {
@@ -159,28 +159,35 @@ func landAs(m *model, task rig.Summary, state rig.State) tea.Cmd {
 		question += fmt.Sprintf("\nYou have %s on it that will not be sent.", rig.Count(n, "comment"))
 	}
 	if task.Step == "" {
-		return confirmLanding(m, title, question, params)
+		return m.confirm(title, question, landing(params))
 	}
 	return call(m, api.Show, task.ID, func(m *model, info api.TaskInfo, err error) tea.Cmd {
-		if err != nil {
+		switch manual := info.Manual(); {
+		case err != nil:
 			return m.tell("", err)
+		case m.dialog != nil || m.terminal != nil:
+			return nil // they have moved on, and the next y that they type is no answer to this
+		case len(manual) > 0:
+			checked := params
+			checked.Checked = true
+			question += fmt.Sprintf("\n%s leaves these for you to check:\n- %s\nHave you checked these, and is it to land?", task.Step, strings.Join(manual, "\n- "))
+			m.confirm(title, question, landing(checked))
+			m.dialog.unchecked, m.dialog.unread = landing(params), true
+			return nil
 		}
-		if params.Checked = len(info.Manual()) > 0; params.Checked {
-			question += "\nYes also records that you have checked:\n- " + strings.Join(info.Manual(), "\n- ")
-		}
-		return confirmLanding(m, title, question, params)
+		return m.confirm(title, question, landing(params))
 	})
 }
 
-func confirmLanding(m *model, title, question string, params api.LandParams) tea.Cmd {
-	return m.confirm(title, question, func(m *model) tea.Cmd {
+func landing(params api.LandParams) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd {
 		return tea.Batch(m.tell(params.Task.String()+" is landing…", nil), call(m, api.Land, params, func(m *model, info api.TaskInfo, err error) tea.Cmd {
 			if err != nil {
 				return m.tell("", err)
 			}
 			return m.tell(info.Landing())
 		}))
-	})
+	}
 }
 
 func cancel(m *model, task rig.Summary) tea.Cmd {
@@ -213,7 +220,7 @@ func restart(m *model, seat api.SeatInfo) tea.Cmd {
 
 func visit(m *model, seat api.SeatInfo) tea.Cmd {
 	ctx, options := m.ctx, m.Options
-	return fetch(func() (*exec.Cmd, error) {
+	return fetch(m, func() (*exec.Cmd, error) {
 		session, err := api.Locate.Call(ctx, options.Client, seat.Seat)
 		if err != nil {
 			return nil, err
@@ -242,7 +249,7 @@ func search(m *model) tea.Cmd {
 func quit(m *model) tea.Cmd {
 	if m.Leave != nil {
 		ctx, leave := m.ctx, m.Leave
-		return fetch(func() (string, error) { return "", leave(ctx) }, (*model).tell)
+		return fetch(m, func() (string, error) { return "", leave(ctx) }, (*model).tell)
 	}
 	for task, comments := range m.diff.comments {
 		if len(comments) > 0 {

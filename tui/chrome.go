@@ -71,15 +71,24 @@ func (n notice) long(width int) bool {
 }
 
 func (m *model) footer() string {
+	count := ""
+	if waited, _ := m.waited(); waited >= time.Second {
+		count = active(" Working… "+waited.Truncate(time.Second).String()) + " "
+	}
+	return count + m.advice(m.width-ansi.StringWidth(count))
+}
+
+// advice is the last notice, or the keys that are of most use now.
+func (m *model) advice(width int) string {
 	switch {
 	case m.terminal != nil:
-		return fit(" "+key(leaveKey, "back to the dashboard")+faint("  Every other key goes to "+m.terminal.seat+"."), m.width)
+		return fit(" "+key(leaveKey, "back to the dashboard")+faint("  Every other key goes to "+m.terminal.seat+"."), width)
 	case m.dialog != nil:
-		return fit(" "+m.dialog.keys(), m.width)
+		return fit(" "+m.dialog.keys(), width)
 	case m.notice.failed && !m.notice.long(m.width):
-		return fit(" "+urgent("✗ "+safe(m.notice.text)), m.width)
+		return fit(" "+urgent("✗ "+safe(m.notice.text)), width)
 	case m.notice.text != "" && !m.notice.failed:
-		return fit(" "+good(safe(m.notice.text)), m.width)
+		return fit(" "+good(safe(m.notice.text)), width)
 	}
 	always := key("?", "keys") + "  " + key("q", "quit") + " "
 	if m.Leave != nil {
@@ -88,12 +97,12 @@ func (m *model) footer() string {
 	line := " "
 	for _, b := range bindings() {
 		if b.footer != nil && b.applies(m) && b.footer(m) {
-			if next := line + key(b.keys[0], b.short) + "  "; ansi.StringWidth(next+always) <= m.width {
+			if next := line + key(b.keys[0], b.short) + "  "; ansi.StringWidth(next+always) <= width {
 				line = next
 			}
 		}
 	}
-	return spread(line, always, m.width)
+	return spread(line, always, width)
 }
 
 type tab struct {

@@ -33,6 +33,10 @@ type dialog struct {
 	submit  func(m *model, text string) tea.Cmd
 	// confirm asks for a yes and takes no text.
 	confirm bool
+	// unchecked, if set, makes the yes a word that the person has checked all of the context, and goes ahead without that word.
+	unchecked func(*model) tea.Cmd
+	scroll
+	unread bool // the end of the context has not been on screen
 	// live makes it a single line that is submitted as it is typed.
 	live    bool
 	emptyOK bool
@@ -98,14 +102,8 @@ func (d *dialog) input(m *model, msg tea.Msg) tea.Cmd {
 		msg = tea.PasteMsg{Content: showTabs.Replace(paste.Content)}
 	}
 	switch cancel := pressed == "esc" || pressed == "ctrl+c"; {
-	case d.confirm && pressed == "y":
-		m.dialog = nil
-		return d.submit(m, "")
 	case d.confirm:
-		if cancel || pressed == "n" || pressed == "q" {
-			m.dialog = nil
-		}
-		return nil
+		return d.answer(m, pressed)
 	case cancel && d.live:
 		m.dialog = nil
 		return d.submit(m, "")
@@ -124,6 +122,35 @@ func (d *dialog) input(m *model, msg tea.Msg) tea.Cmd {
 	}
 	return cmd
 }
+
+func (d *dialog) answer(m *model, pressed string) tea.Cmd {
+	switch pressed {
+	case "y":
+		if !d.unread {
+			m.dialog = nil
+			return d.submit(m, "")
+		}
+	case "o":
+		if d.unchecked != nil {
+			m.dialog = nil
+			return d.unchecked(m)
+		}
+	case "n", "q", "esc", "ctrl+c":
+		m.dialog = nil
+	case "down", "j":
+		d.move(m, 1)
+	case "up", "k":
+		d.move(m, -1)
+	case "pgdown", "space":
+		d.move(m, questionRows(m)-1)
+	case "pgup":
+		d.move(m, 1-questionRows(m))
+	}
+	return nil
+}
+
+// questionRows leaves the header, the line under it and the footer.
+func questionRows(m *model) int { return m.height - 3 - borders }
 
 func (d *dialog) send(m *model, text string) tea.Cmd {
 	if text == "" && !d.emptyOK && !d.live {
@@ -181,6 +208,10 @@ func (d *dialog) sent(m *model, text string, err error) tea.Cmd {
 
 func (d *dialog) keys() string {
 	switch {
+	case d.unread:
+		return key("space", "read on") + "  " + key("n", "no")
+	case d.unchecked != nil:
+		return key("y", "yes") + "  " + key("n", "no") + "  " + key("o", "land, left open")
 	case d.confirm:
 		return key("y", "yes") + "  " + key("n", "no")
 	case d.live:
@@ -203,7 +234,9 @@ func (d *dialog) draw(m *model) (sheet []string, cursor *tea.Cursor) {
 		}
 	}
 	if d.confirm {
-		add(d.context, plain)
+		question := block(" ", d.context, width, plain)
+		rows = d.window(question, questionRows(m))
+		d.unread = d.unread && d.offset+len(rows) < len(question)
 	} else {
 		add(d.context, faint)
 		add(d.problem, urgent)

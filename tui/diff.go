@@ -59,7 +59,7 @@ func (p *diffPane) feed(m *model) tea.Cmd {
 		method = api.Interdiff
 	}
 	var got api.Patch
-	return fetch(func() (parsed patch, err error) {
+	return fetch(m, func() (parsed patch, err error) {
 		got, err = method.Call(ctx, client, want.task)
 		return parsePatch(string(got.Diff)), err
 	}, func(_ *model, parsed patch, err error) tea.Cmd {

@@ -78,13 +78,16 @@ func (m *model) feed() tea.Cmd {
 	if m.terminal != nil {
 		m.terminal.resize(m.tabBox().inner())
 	}
-	return tea.Batch(m.review.feed(m), m.diff.feed(m), m.queue.feed(m), m.project.feed(m), m.feedClock())
+	return tea.Batch(m.review.feed(m), m.diff.feed(m), m.queue.feed(m), m.project.feed(m))
 }
 
 func (m *model) feedClock() tea.Cmd {
 	wait := slowTick
 	if slices.ContainsFunc(m.seats.all, func(s api.SeatInfo) bool { return countsSeconds(s, m.now) }) {
 		wait = fastTick
+	}
+	if waited, ok := m.waited(); ok {
+		wait = fastTick - waited%fastTick
 	}
 	if due := m.feeds.tick; due.After(m.now) && due.Sub(m.now) <= wait {
 		return nil

@@ -112,7 +112,7 @@ func remedies(item rig.Item) string {
 	case rig.NeedRounds, rig.NeedDispute:
 		keys = []string{key("2", "review"), key("v", "revise"), key("r", "another round"), key("F", "land it anyway"), key("x", "cancel")}
 	case rig.NeedManual:
-		keys = []string{key("3", "diff"), key("L", "land, as checked"), key("v", "revise")}
+		keys = []string{key("3", "diff"), key("L", "check and land"), key("v", "revise")}
 	case rig.NeedLanding:
 		keys = []string{key("L", "land again")}
 	case rig.NeedHandoff:

@@ -127,7 +127,7 @@ func (m *model) View() tea.View {
 		return view
 	}
 	lines := make([]string, m.height)
-	lines[0], lines[1], lines[m.height-1] = m.header(), fit(m.banner(), m.width), m.footer()
+	lines[0], lines[1] = m.header(), fit(m.banner(), m.width)
 	for _, b := range m.boxes() {
 		width, height := b.inner()
 		title, rows := b.pane.draw(m, width, height)
@@ -150,7 +150,7 @@ func (m *model) View() tea.View {
 		sheet = frame(urgent("That did not work"), rows, m.width, min(len(rows)+borders, m.height/2), false)
 	}
 	top := m.height - 1 - len(sheet)
-	copy(lines[top:], sheet)
+	copy(lines[top:], append(sheet, m.footer())) // last, since a dialog's keys depend on how much of it fits
 	if m.dialog != nil && view.Cursor != nil {
 		view.Cursor.Y += top
 	}

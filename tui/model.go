@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -32,6 +33,9 @@ type model struct {
 	send func(tea.Msg)
 	now  time.Time
 
+	opened   time.Time
+	fetching []time.Time // when each fetch under way began
+
 	width, height int
 	focus, tab    pane // tab is the one shown beside the lists
 	zoomed        bool
@@ -59,7 +63,7 @@ type model struct {
 }
 
 func newModel(ctx context.Context, options Options) *model {
-	m := &model{Options: options, ctx: ctx, now: time.Now(), drafts: map[string]string{}}
+	m := &model{Options: options, ctx: ctx, now: time.Now(), opened: time.Now(), drafts: map[string]string{}}
 	m.focus, m.tab = &m.queue, &m.output
 	return m
 }
@@ -77,7 +81,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	default:
 		cmd = m.input(msg)
 	}
-	return m, tea.Batch(cmd, m.feed())
+	return m, tea.Batch(cmd, m.feed(), m.feedClock())
 }
 
 // input gives what the person does to whoever has the keyboard.
@@ -145,16 +149,33 @@ func (m *model) tell(text string, err error) tea.Cmd {
 	})
 }
 
-// fetch runs work in the background, and then hands its result to the model.
-func fetch[R any](work func() (R, error), then func(*model, R, error) tea.Cmd) tea.Cmd {
+// fetch runs work in the background, and then hands its result to the model. Meanwhile the footer counts the seconds.
+func fetch[R any](m *model, work func() (R, error), then func(*model, R, error) tea.Cmd) tea.Cmd {
+	began := m.now
+	m.fetching = append(m.fetching, began)
 	return func() tea.Msg {
 		result, err := work()
-		return change(func(m *model) tea.Cmd { return then(m, result, err) })
+		return change(func(m *model) tea.Cmd {
+			i := slices.IndexFunc(m.fetching, began.Equal)
+			m.fetching = slices.Delete(m.fetching, i, i+1)
+			return then(m, result, err)
+		})
 	}
+}
+
+// waited is how long the oldest answer that is still to come has taken.
+func (m *model) waited() (_ time.Duration, waiting bool) {
+	switch {
+	case !m.connected:
+		return m.now.Sub(m.opened), true
+	case len(m.fetching) > 0:
+		return m.now.Sub(m.fetching[0]), true
+	}
+	return 0, false
 }
 
 // call is fetch for one call to the daemon.
 func call[P, R any](m *model, method api.Callable[P, R], params P, then func(*model, R, error) tea.Cmd) tea.Cmd {
 	ctx, client := m.ctx, m.Client
-	return fetch(func() (R, error) { return method.Call(ctx, client, params) }, then)
+	return fetch(m, func() (R, error) { return method.Call(ctx, client, params) }, then)
 }

@@ -149,7 +149,7 @@ func (p *outputPane) move(m *model, rows int) tea.Cmd {
 	}
 	p.asking = true
 	ctx, client := m.ctx, m.Client
-	return fetch(func() (screen, error) {
+	return fetch(m, func() (screen, error) {
 		past, err := api.Scrollback.Call(ctx, client, seat.Seat)
 		return newScreen(past), err
 	}, func(m *model, past screen, err error) tea.Cmd {

@@ -1,8 +1,11 @@
 package tui
 
 import (
+	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
+	"net"
 	"os"
 	"slices"
 	"strings"
@@ -161,6 +164,63 @@ func TestTheQueuePutsWhatNeedsTheUserFirstAndKeepsTheCursorOnItsTask(t *testing.
 	}
 	if !slices.Equal(order, []rig.TaskID{6, 5, 4, 3, 2, 7, 1}) || q.shown[q.at].ID != 2 || !ready {
 		t.Fatalf("got %v with the cursor on row %d; ready: %v", order, q.at, ready)
+	}
+}
+
+// answering is a dashboard of 40x14 whose daemon gives one answer to every call.
+func answering(t *testing.T, answer any) *model {
+	m := newModel(t.Context(), Options{Client: api.Client{Dial: func(context.Context, api.Class, int) (net.Conn, error) {
+		ours, theirs := net.Pipe()
+		go func() {
+			_ = json.NewDecoder(theirs).Decode(new(json.RawMessage))
+			_ = json.NewEncoder(theirs).Encode(struct {
+				Result any  `json:"result"`
+				Last   bool `json:"last"`
+			}{answer, true})
+		}()
+		return ours, nil
+	}}})
+	m.width, m.height = minWidth, minHeight
+	m.take(api.Update{Rig: api.RigInfo{Up: true}, Tasks: []rig.Summary{{ID: 1, State: rig.Ready, Step: "STEP-001"}}})
+	return m
+}
+
+func TestTheFooterCountsTheOldestWaitFromOneSecondOn(t *testing.T) {
+	m := answering(t, []rig.Pairing{})
+	shows := func(after time.Duration, want string) {
+		t.Helper()
+		m.now = m.now.Add(after)
+		if got := ansi.Strip(m.footer()); !strings.HasPrefix(got, want) {
+			t.Fatalf("want %q in the footer %q", want, got)
+		}
+	}
+	first := m.press("6")
+	shows(time.Second-1, " n new task")
+	second := m.press("6")
+	shows(time.Second+1, " Working… 2s")
+	first().(change)(m)
+	shows(0, " Working… 1s")
+	second().(change)(m)
+	shows(0, " n new task")
+}
+
+func TestNobodyVouchesForManualItemsThatTheyHaveNotSeen(t *testing.T) {
+	m := answering(t, api.TaskInfo{Contract: &rig.StepRef{Reading: rig.Reading{Manual: append(slices.Repeat([]string{"An item."}, 9), "The last.")}}})
+	// The question must not take the place of what they have begun to type meanwhile.
+	late := m.press("L")
+	m.press("n")
+	if late().(change)(m); m.dialog.confirm {
+		t.Fatal("the question has taken the keyboard")
+	}
+
+	m.dialog = nil
+	m.press("L")().(change)(m)
+	if screen := m.View().Content; strings.Contains(screen, "The last.") || m.dialog.answer(m, "y") != nil {
+		t.Fatalf("a yes was taken at:\n%s", screen)
+	}
+	m.dialog.answer(m, "space")
+	if screen := m.View().Content; !strings.Contains(screen, "The last.") || m.dialog.answer(m, "y") == nil {
+		t.Fatalf("no yes was taken at:\n%s", screen)
 	}
 }
 

@@ -92,4 +92,12 @@ func TestManualItemsAreShownBeforeLandingAndPassOnlyOnAYes(t *testing.T) {
 	w.confirm("L", "- It looks right.")
 	u.AwaitTask("T3", rig.Landed)
 	recorded(path, "PASS")
+
+	path = ready("STEP-004", "T4")
+	w.see("T4 is ready")
+	w.press("g", "L")
+	w.see("Have you checked these")
+	w.press("o")
+	u.AwaitTask("T4", rig.Landed)
+	recorded(path, "MANUAL_REQUIRED")
 }
