@@ -43,5 +43,6 @@ func (a *app) attach(ctx context.Context, session api.Session) error {
 	if err != nil || argv == nil {
 		return err
 	}
+	pauseProgress()
 	return syscall.Exec(argv[0], argv, env)
 }

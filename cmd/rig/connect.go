@@ -66,7 +66,6 @@ func call[P, R any](ctx context.Context, a *app, method api.Callable[P, R], para
 	if err != nil {
 		return result, err
 	}
-	defer a.working(ctx)()
 	return method.Call(ctx, a.client(home), params)
 }
 
@@ -185,7 +184,6 @@ func (a *app) onSeat(method api.Method[string, api.SeatInfo], done string) func(
 		if err != nil {
 			return err
 		}
-		defer a.working(cmd.Context())()
 		return report(a, func(seat api.SeatInfo) { a.say(done, seat.Seat) })(method.Call(cmd.Context(), client, seat))
 	}
 }

@@ -93,7 +93,7 @@ func (a *app) demo(ctx context.Context) (err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, demoTimeout)
 	defer cancel()
-	err = demo.log(ctx, api.LogParams{Limit: -1, Follow: !watched}, func(e rig.Entry) error {
+	err = demo.log(ctx, api.LogParams{Limit: -1, Follow: !watched}, func() {}, func(e rig.Entry) error {
 		_ = a.printEntry(e)
 		switch {
 		case e.Task != added.ID || watched:

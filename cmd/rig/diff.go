@@ -33,6 +33,7 @@ func (a *app) diffCommand() *cobra.Command {
 			if patch.Unsubmitted && patch.Candidate != "" {
 				a.warn("This includes edits that have not been submitted. `rig diff %s --candidate` shows only the commit %s.", id, rig.Short(patch.Candidate))
 			}
+			pauseProgress()
 			if !isTerminal(a.stdout) {
 				_, err = a.stdout.Write(patch.Diff)
 				return err

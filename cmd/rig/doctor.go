@@ -44,11 +44,13 @@ func (a *app) doctorCommand() *cobra.Command {
 		Short: "Check all that rig needs, and say how to mend what is amiss",
 		Long: `Check tmux, git, each harness (version, login, folder trust, sandbox), the rig file, rig's
 state, and which rig your PATH finds. It calls no model. It exits 1 if a check fails, and 0
-if there are only warnings.`,
+if there are only warnings.
+
+It runs each harness that is installed. One that has never run then makes its own files in
+your home: .claude and .claude.json, or .codex.`,
 		Example: "  rig doctor\n  rig doctor --json",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			defer a.working(cmd.Context())()
 			findings := a.examine(cmd.Context())
 			if err := report(a, a.showFindings)(findings, nil); err != nil || !slices.ContainsFunc(findings, func(f finding) bool { return f.Status == adapters.Fail }) {
 				return err
@@ -139,7 +141,7 @@ func (a *app) examineProject(ctx context.Context) (found []finding, team rig.Spe
 	_, unreadable := errors.AsType[*rig.InvalidError](err)
 	switch _, mistaken := errors.AsType[*spec.Error](err); {
 	case mistaken, err != nil && file != "":
-		found = append(found, failed("rig.yaml", err, cmp.Or(a.env.Get("EDITOR"), "vi")+" "+proc.Quote(cmp.Or(file, "rig.yaml"))))
+		found = append(found, failed("rig.yaml", err, a.editor()+" "+proc.Quote(cmp.Or(file, "rig.yaml"))))
 	case unreadable:
 		found = append(found, failed("rig.yaml", err, "ls -ld "+proc.Quote(location.Top)+"/rig.y*ml  # it has to be a text file that you can read"))
 	case err != nil:

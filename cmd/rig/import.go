@@ -35,6 +35,7 @@ Run it in the repository that the team is for. Do not send the output to FILE it
 				return err
 			}
 			a.warnLeft(imported.Left)
+			pauseProgress()
 			_, err = a.stdout.Write(imported.YAML)
 			return err
 		},

@@ -123,6 +123,7 @@ func (a *app) offerFirstTask(ctx context.Context, changes []scaffold.Change) err
 	if !a.confirm("Run that now?") {
 		return nil
 	}
+	pauseProgress()
 	for _, argv := range commands {
 		program := argv[0]
 		if self, err := os.Executable(); err == nil && program == "rig" {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -20,6 +21,8 @@ func (a *app) text(what, argument string) (string, error) {
 
 // readText stops one byte past the limit, so that an endless input is refused at once.
 func readText(what string, from io.Reader) (string, error) {
+	pauseProgress()
+	defer resumeProgress()
 	data, err := io.ReadAll(io.LimitReader(from, rig.MaxText+1))
 	if err != nil {
 		return "", rig.Invalidf("The %s cannot be read: %v.", what, err)
@@ -39,8 +42,13 @@ func (a *app) textFile(what, path string) (string, error) {
 	return readText(what, file)
 }
 
+// editor is the start of a shell line that opens a file.
+func (a *app) editor() string { return cmp.Or(a.env.Get("VISUAL"), a.env.Get("EDITOR"), "vi") }
+
 // confirm asks the person at the terminal for a yes.
 func (a *app) confirm(question string) bool {
+	pauseProgress()
+	defer resumeProgress()
 	fmt.Fprintf(a.stderr, "%s [y/N] ", question)
 	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
 	return rig.Assents(strings.TrimSpace(answer))

@@ -42,7 +42,6 @@ On a task that the lead has split, it lands the parts in order.`,
 					}
 				}
 			}
-			defer a.working(ctx)()
 			err = api.Land.Stream(ctx, a.client(home), params, func(now api.TaskInfo) error {
 				if task = now; task.State == rig.Landing && task.Reason == "" {
 					a.warn("%s has moved: %s is rebased as %s, and is being checked again.", task.Branch, id, rig.Short(task.Candidate))

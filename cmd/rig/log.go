@@ -30,7 +30,8 @@ func (a *app) logCommand() *cobra.Command {
 			if a.json && !params.Follow {
 				return report[[]rig.Entry](a, nil)(call(cmd.Context(), a, api.Log, params))
 			}
-			return a.log(cmd.Context(), params, a.printEntry)
+			// From the first answer on, a silence is the rig's and not a wait.
+			return a.log(cmd.Context(), params, pauseProgress, a.printEntry)
 		},
 	}
 	cmd.Flags().BoolVarP(&params.Follow, "follow", "f", false, "keep printing until the rig goes down")
@@ -38,14 +39,15 @@ func (a *app) logCommand() *cobra.Command {
 	return a.withJSON(cmd)
 }
 
-// log hands each entry to take once, even if the stream starts over.
-func (a *app) log(ctx context.Context, params api.LogParams, take func(rig.Entry) error) error {
+// log hands each entry to take once, even if the stream starts over. It calls answered before each batch, which may be empty.
+func (a *app) log(ctx context.Context, params api.LogParams, answered func(), take func(rig.Entry) error) error {
 	home, err := a.home()
 	if err != nil {
 		return err
 	}
 	var last int64
 	return api.Log.Stream(ctx, a.client(home), params, func(entries []rig.Entry) error {
+		answered()
 		for _, entry := range entries {
 			if entry.Seq <= last {
 				continue

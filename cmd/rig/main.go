@@ -61,8 +61,14 @@ func (a *app) run(ctx context.Context, args []string) int {
 		a.offerCompletions(root)
 	}
 	ran := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { ran = true }
+	root.PersistentPreRun = func(*cobra.Command, []string) {
+		// These serve other programs, for as long as those like.
+		if ran = true; called != "seat" && called != "mcp" && called != "daemon" {
+			a.startProgress()
+		}
+	}
 	cmd, err := root.ExecuteContextC(ctx)
+	pauseProgress()
 	if err == nil {
 		return 0
 	}

@@ -72,7 +72,7 @@ func (a *app) runTask(ctx context.Context, params api.AddParams, timeout time.Du
 	followed := make(chan struct{})
 	go func() {
 		defer close(followed)
-		_ = aside.log(following, api.LogParams{Limit: defaultLogLines, Follow: true}, func(e rig.Entry) error { // the wait says why it ends
+		_ = aside.log(following, api.LogParams{Limit: defaultLogLines, Follow: true}, func() {}, func(e rig.Entry) error { // the wait says why it ends
 			if _, known := parts[e.Task]; !known && e.Task > id {
 				other, _ := call(following, a, api.Show, e.Task)
 				parts[e.Task] = other.Parent == id

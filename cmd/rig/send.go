@@ -135,7 +135,6 @@ func (a *app) tell(ctx context.Context, address, text string) error {
 	if err != nil {
 		return err
 	}
-	defer a.working(ctx)()
 	told, err := api.Tell.Call(ctx, client, api.TellParams{Key: uuid.NewString(), Seat: seat, Text: text})
 	if _, unknown := errors.AsType[*rig.InvalidError](err); unknown {
 		return fmt.Errorf("%w To queue a task, put all of its text in one pair of quotes.", err)

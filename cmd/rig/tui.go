@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"os/exec"
 
@@ -70,12 +69,13 @@ func (a *app) dashboard(ctx context.Context, home api.Home) error {
 			return command(env, argv...), err
 		},
 		Edit: func(path string) *exec.Cmd {
-			editor := cmp.Or(a.env.Get("VISUAL"), a.env.Get("EDITOR"), "vi")
-			return command(a.env, append(proc.Shell(editor+` "$1"`), "sh", path)...)
+			return command(a.env, append(proc.Shell(a.editor()+` "$1"`), "sh", path)...)
 		},
 	}
 	if daemon.IsSharedDashboard(home, a.env) {
 		options.Leave = tmux.Server{Env: a.env}.Detach
 	}
+	pauseProgress()
+	defer resumeProgress()
 	return tui.Run(ctx, options)
 }

@@ -113,7 +113,6 @@ func (a *app) raise(ctx context.Context, home api.Home, params api.UpParams, set
 	}
 	var team []api.SeatInfo
 	told := map[string]bool{}
-	defer a.working(ctx)()
 	err := api.Up.Stream(ctx, a.client(home), params, func(seats []api.SeatInfo) error {
 		team = seats
 		for _, seat := range seats {

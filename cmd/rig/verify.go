@@ -39,7 +39,6 @@ git leaves them out of a push or a clone unless it is told otherwise.`,
 			if len(args) > 0 {
 				revisions = args[0]
 			}
-			defer a.working(cmd.Context())()
 			commits, err := git.Verify(cmd.Context(), revisions)
 			if err := report(a, a.showVerified)(commits, err); err != nil {
 				return err

@@ -3,6 +3,7 @@ package story
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -63,6 +64,21 @@ func TestALongWaitCountsItsSecondsOnATerminalAndLeavesNoTrace(t *testing.T) {
 	u.AwaitScreen("=shell:", "Working… ")
 	u.Rig("cancel", id)
 	lacks(t, u.AwaitScreen("=shell:", "ended"), "Working")
+}
+
+func TestASlowGitIsCountedButTypingAndFollowingTheLogAreNot(t *testing.T) {
+	u := begin(t)
+	u.Up(u.Pair("", "", ""))
+	gate := u.Fifo("gate")
+	u.Write(u.Home+"/slow/git", "#!/bin/sh\nread -r go < ~/gate\n")
+	for _, shell := range [][2]string{{"typing", "rig send -"}, {"log", "rig log -f"}, {"slow", `PATH=$HOME/slow:$PATH rig send Hello > ~/id`}} {
+		u.Tmux("new-session", "-d", "-s", shell[0], "-c", u.Repo, "sh", "-c", shell[1]+"; echo ended; exec cat")
+	}
+	u.AwaitScreen("=slow:", "Working… ")
+	lacks(t, u.Screen("=typing:")+u.AwaitScreen("=log:", "Hello"), "Working")
+	fmt.Fprintln(gate)
+	lacks(t, u.AwaitScreen("=slow:", "ended"), "Working")
+	equal(t, "the output", homeFile(u, "id"), "T1\n")
 }
 
 // A tmux that is busy or wedged must not hold up a command that has nothing to do with it.
@@ -186,13 +202,20 @@ func TestDoctorFindsWhatWouldStopUpAndItsFixesWork(t *testing.T) {
 	mend(`no branch "next"`)
 	equal(t, "what is left", failure("repository"), adapters.Finding{})
 
+	const nameless = "git has no name and address for you"
+	lacks(t, u.Rig("up", "--plan"), nameless)
+	u.Write(filepath.Join(u.Home, ".gitconfig"), "[user]\nuseConfigOnly = true\n")
+	has(t, u.Rig("up", "--plan"), nameless)
+
+	u.Write("rig.yaml", "seats: 3\n")
+	u.Env = u.Env.With("EDITOR", "ed").With("VISUAL", "code -w")
+	has(t, failure("rig.yaml").Fix, "code -w ")
 	must(t, os.Remove(u.Path("rig.yaml")))
 	must(t, os.Mkdir(u.Path("rig.yaml"), 0o700))
 	has(t, failure("rig.yaml").Fix, "ls -ld")
 
 	// A newcomer has neither a commit nor a name to make one with.
 	u.Git("checkout", "--quiet", "--orphan", "new")
-	u.Write(filepath.Join(u.Home, ".gitconfig"), "[user]\nuseConfigOnly = true\n")
 	mend("no name")
 	mend("no commits")
 	equal(t, "what is left", failure("repository"), adapters.Finding{})
