@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"slices"
 
 	"rig/rig/project"
 	"rig/rig/repo"
@@ -77,7 +76,7 @@ func fitsHere(ctx context.Context, git *repo.Repo, onto repo.Branch, d Document,
 		return fmt.Errorf("%w\n%s", err, advice)
 	case err != nil:
 		return fmt.Errorf("%w\nMend that on %s, then resume again.", err, onto.Name)
-	case slices.Contains([]string{"completed", "cancelled", "deferred"}, now.Status):
+	case now.Closed():
 		return Refuse(StepNotInProgress, "%s is %s on %s, so there is nothing to resume.", d.StepID, now.Status, onto.Name)
 	case now.basis != was.basis || hashOf(now.Plan.Text) != hashOf(was.Plan.Text):
 		return Refuse(ContractStale, "On %s, the contract or the plan of %s is not the one that the work was begun on. %s", onto.Name, d.StepID, advice)

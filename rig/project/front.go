@@ -37,6 +37,7 @@ const (
 	inProgress = "in_progress"
 	blocked    = "blocked"
 	completed  = "completed"
+	deferred   = "deferred"
 	cancelled  = "cancelled"
 	accepted   = "accepted"
 	open       = "open"
@@ -50,9 +51,9 @@ const (
 
 var (
 	statuses = map[Kind][]string{
-		STEP: {planned, inProgress, blocked, completed, "deferred", cancelled},
+		STEP: {planned, inProgress, blocked, completed, deferred, cancelled},
 		ADR:  {"proposed", accepted, "superseded", "rejected"},
-		OQ:   {open, "resolved", "deferred"},
+		OQ:   {open, "resolved", deferred},
 	}
 	// codeTypes are complete only with a review.
 	codeTypes = []string{"implementation", "bugfix", "refactor", "hardening"}

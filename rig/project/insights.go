@@ -127,7 +127,7 @@ func (g *graph) waiting() iter.Seq2[int, []string] {
 	dependants := make([][]int, len(g.steps))
 	for step, needs := range g.dependencies() {
 		for _, other := range needs {
-			if !g.documents[g.steps[step]].closed() {
+			if !closed(g.documents[g.steps[step]].Status) {
 				dependants[other] = append(dependants[other], step)
 			}
 		}

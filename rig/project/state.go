@@ -138,10 +138,6 @@ func cycleCause(cycle []string) string {
 	return rig.Cut(strings.Join(cycle, ", "), 200) + " depend on one another: remove one of the links"
 }
 
-func (d *document) closed() bool {
-	return d.Status != planned && d.Status != inProgress && d.Status != blocked
-}
-
 // standing calls a STEP ready if every role's context resolves and nothing holds it.
 func (p *Project) standing(id string, cycles [][]string) rig.StepStanding {
 	s := rig.StepStanding{ID: id, Readiness: rig.StepBlocked, Causes: []string{}}
@@ -150,7 +146,7 @@ func (p *Project) standing(id string, cycles [][]string) rig.StepStanding {
 		s.Causes = append(s.Causes, Cause(err))
 		return s
 	}
-	if s.Title, s.Status, s.Priority = d.title, d.Status, d.Priority; d.closed() {
+	if s.Title, s.Status, s.Priority = d.title, d.Status, d.Priority; closed(d.Status) {
 		s.Readiness = rig.StepClosed
 		return s
 	}

@@ -24,8 +24,12 @@ type Step struct {
 	Plan   StoredPlan
 }
 
-// Closed reports whether there is no more work to do on the STEP.
-func (s Step) Closed() bool { return s.Status == completed || s.Status == "cancelled" }
+// Closed reports whether the STEP is not to be worked on.
+func (s Step) Closed() bool { return closed(s.Status) }
+
+func closed(status string) bool {
+	return status == completed || status == deferred || status == cancelled
+}
 
 // StoredPlan is a STEP's plan as its file has it.
 type StoredPlan struct {
