@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/project"
@@ -193,6 +194,26 @@ func (c computer) refusesEach(cases [][2]string) {
 	c.Git("branch", "--quiet", "-D", "rig/T1")
 }
 
+// refusesWithoutASoundGit checks the fetched branch rig/T1 while git and the repository go from bad to worse.
+func (c computer) refusesWithoutASoundGit() {
+	c.t.Helper()
+	has(c.t, c.Run("env", "PATH="+c.Home, filepath.Join(c.Bin, "rig"), "handoff", "check", "rig/T1").Stderr, "GIT_UNAVAILABLE")
+	git, err := os.Readlink(filepath.Join(c.Bin, "git"))
+	must(c.t, err)
+	wrapper := filepath.Join(c.Home, "git")
+	c.Link("git", wrapper)
+	for _, each := range [][2]string{
+		{"GIT_PROOF_UNAVAILABLE", "exit 128"},
+		{"HANDOFF_HEAD_CHANGED", proc.Quote(git) + " update-ref refs/remotes/origin/rig/T1 main"},
+	} {
+		c.Write(wrapper, fmt.Sprintf("#!/bin/sh\ncase $* in *^@*) %s;; esac\nexec %s \"$@\"\n", each[1], proc.Quote(git)))
+		c.blocked(each[0], "check", "rig/T1")
+	}
+	must(c.t, os.RemoveAll(c.Path(".git")))
+	c.blocked("REPOSITORY_STATE_INVALID", "check", "rig/T1")
+	c.blocked("REPOSITORY_STATE_INVALID", "resume", "rig/T1")
+}
+
 func TestAHandoffThatIsNotAsItWasWrittenIsRefused(t *testing.T) {
 	desktop, laptop := twoComputers(t, puppetPlanner, map[string]string{".rig/templates/ours.yaml": "level: 2\nchecker: Be strict.\n"})
 	desktop.Rig("send", "--template", "ours", "Write it")
@@ -238,6 +259,7 @@ func TestAHandoffThatIsNotAsItWasWrittenIsRefused(t *testing.T) {
 	before := files()
 	has(t, third.Rig("handoff", "check", "rig/T1", "--json"), `{"status":"PASS","reasonCode":"HANDOFF_PROVEN_NOT_EXECUTION","safeToResume":false,"nextCommand":null`)
 	equal(t, "the files after a check", files(), before)
+	computer{User: third, t: t}.refusesWithoutASoundGit()
 
 	// A document cannot lower the review, or bring rules of its own. With no planner, the plan is only advice.
 	laptop.Git("rm", "--quiet", "-r", ".rig")
@@ -288,6 +310,7 @@ func TestAHandoffOfAStepHoldsOnlyUnderItsContract(t *testing.T) {
 		{"HANDOFF_STEP_CHANGED", edit(path, "The stored plan", "Another plan") + later},
 		{"HANDOFF_CONTRACT_STALE", edit(requirement, "A file", "Two files") + later},
 		{"CONTRACT_UNPROVEN", "rm " + requirement + later},
+		{"PLAN_INVALID", "for report in planning/plan-reviews/*/*; do echo damaged > $report; done" + later},
 		{"STEP_UNSAFE", "ln -sf ../../a.txt " + path + later},
 		{"HANDOFF_REVIEW_MISSING", forge(unreview)},
 	})
@@ -303,7 +326,9 @@ func TestAHandoffOfAStepHoldsOnlyUnderItsContract(t *testing.T) {
 		laptop.Git("reset", "--quiet", "--hard", "origin/main")
 	}
 
-	id := laptop.Rig("handoff", "resume", "origin/rig/T1")
+	resumed := user.JSON[api.Handoff](laptop.User, "handoff", "resume", "origin/rig/T1")
+	equal(t, "the code", resumed.ReasonCode, "HANDOFF_RESUMED_AS_NEW_TASK")
+	id := resumed.Task.String()
 	has(t, agreeOn(laptop.planner, laptop.checker, "The revised plan.").Text, "the-goal-1", "The stored plan.", "+half")
 	laptop.owner.Next(rig.KindImplement)
 	laptop.handOff(id)
