@@ -37,6 +37,22 @@ func (e Restacked) apply(s *step) error {
 	return nil
 }
 
+// Refooted says where a stopped task is to be rebased when it goes on: what it builds on has landed or changed meanwhile.
+type Refooted struct{ Onto string }
+
+func (e Refooted) apply(s *step) error {
+	if !s.awaitsMending() || s.Onto == e.Onto {
+		return ErrStale
+	}
+	s.Onto, s.Unstacked = e.Onto, s.Base != ""
+	return nil
+}
+
+// awaitsMending reports whether the task has stopped for a fault of its base, which a rebase may cure.
+func (t Task) awaitsMending() bool {
+	return t.State == NeedsYou && (t.Hold.Need == NeedStep || t.Hold.Need == NeedBaseCheck)
+}
+
 // Overtaken takes a task out of the merge queue, since one that it comes after is no longer in it.
 type Overtaken struct{}
 

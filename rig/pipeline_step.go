@@ -100,8 +100,12 @@ func (e Admitted) apply(s *step) error {
 	}
 	if len(e.Causes) > 0 {
 		s.changeStep(func(ref *StepRef) { ref.At, ref.Waits = "", e.Waits })
+		where := s.Branch
+		if s.Onto != "" {
+			where += ", and the work that it builds on (" + List(s.After) + ") has landed"
+		}
 		s.hold(Hold{Need: NeedStep, ToOwner: s.withOwner(), Text: fmt.Sprintf(
-			"%s is held: %s\nOnce that is settled on %s, go on with `rig retry %s`.", s.Step.ID, strings.Join(e.Causes, "\n"), s.Branch, s.ID)})
+			"%s is held: %s\nOnce that is settled on %s, go on with `rig retry %s`.", s.Step.ID, strings.Join(e.Causes, "\n"), where, s.ID)})
 		return nil
 	}
 	was := s.Step.Reading

@@ -128,6 +128,10 @@ func (s *scheduler) consider(t *Task) {
 		if event := s.find.gather(t); event.State != t.State {
 			s.move(t, event)
 		}
+	case t.Onto != "" && t.awaitsMending():
+		if f := s.find.footing(t); f.firm && f.onto != t.Onto {
+			s.move(t, Refooted{f.onto})
+		}
 	case len(t.Pending) > 0 && t.Doing(DoRelease):
 		return
 	case (t.State == Ready || t.State == Landing) && t.resting():

@@ -345,7 +345,7 @@ func (w *world) meddle() {
 	case n < 12:
 		// The scheduler's own events are applied under the lock that they were decided under, so they cannot be late.
 		switch late := oneOf(w, w.past...); late.Event.(type) {
-		case TurnToLand, Gathered, Stacked, Restacked:
+		case TurnToLand, Gathered, Stacked, Restacked, Refooted:
 		default:
 			w.apply(late.Task, late.Event)
 		}
@@ -450,7 +450,10 @@ func TestNothingUncheckedOrUnapprovedLandsAndNothingStalls(t *testing.T) {
 			}
 		}
 	})
-	for _, event := range []string{"Merged", "Published", "Spawned", "Gathered", "Stacked", "Restacked", "Overtaken", "Disputed", "Advised", "Proved", "Unseated", "Paused", "Shelved", "Metered", "Recorded", "Reread"} {
+	if testing.Short() {
+		return // rapid then makes too few runs for the rare events
+	}
+	for _, event := range []string{"Merged", "Published", "Spawned", "Gathered", "Stacked", "Restacked", "Refooted", "Overtaken", "Disputed", "Advised", "Proved", "Unseated", "Paused", "Shelved", "Metered", "Recorded", "Reread"} {
 		if !t.Failed() && seen[event] == 0 {
 			t.Errorf("no run came to %s, so that was never put to the test", event)
 		}

@@ -103,12 +103,14 @@ func TestAStepIsHeldByItsDependenciesAndBlockedWithoutItsContext(t *testing.T) {
 		fmt.Sprintf(stepPath, 1): stepText(1, "", "- manual: Look at it."),
 		fmt.Sprintf(stepPath, 2): stepText(2, "depends_on: [STEP-001]", "- command: `test -e T2.txt`"),
 		fmt.Sprintf(stepPath, 3): stepText(3, "requirements: [REQ-009]", "- command: `true`"),
+		fmt.Sprintf(stepPath, 5): strings.Replace(stepText(5, "", "- command: `true`"), "planned", "deferred", 1),
 	})
 	u.Rig("up", "-d")
 	u.Refused(1, "BLOCKED", "send", "--step", "STEP-003")
 	u.Refused(1, "REQ-009", "send", "--step", "STEP-003")
 	u.Write(fmt.Sprintf(stepPath, 4), stepText(4, "", "- command: `true`"))
 	u.Refused(1, "what is committed", "send", "--step", "STEP-004")
+	u.Refused(1, "is deferred", "send", "--step", "STEP-005")
 	u.Refused(2, "STEP", "send", "--step", "REQ-1")
 
 	equal(t, "the id", u.Rig("send", "--step", "STEP-002"), "T1")
@@ -238,4 +240,29 @@ func TestAStepHeldByTheTaskThatItBuildsOnGoesOnOnceThatIsSettled(t *testing.T) {
 	commit(u, question, strings.Replace(openQuestion, "status: open", "status: resolved", 1))
 	u.Rig("retry", "T2")
 	has(t, brief().Stdout, "the-scope-1")
+}
+
+func TestAStepThatIsHeldWithWorkOnTopOfAnotherTaskGoesOnOnceThatHasLanded(t *testing.T) {
+	u := begin(t)
+	question := "docs/open-questions/OQ-001-which.md"
+	owner, checker := u.Puppet("owner"), u.Puppet("checker")
+	u.InitRepo(map[string]string{"rig.yaml": puppetPair, "question.md": openQuestion, fmt.Sprintf(stepPath, 1): stepText(1, "", "- command: `true`")})
+	u.Rig("up", "-d")
+	write := func(kind rig.Kind, edit string) {
+		owner.Next(kind)
+		owner.Submit(edit)
+		approveAll(checker)
+	}
+	u.Rig("send", "--step", "STEP-001", "--after", u.Rig("send", "Go first"))
+	write(rig.KindImplement, "echo first > a.txt")
+	write(rig.KindImplement, "echo kept > b.txt")
+	u.Rig("wait", "T2")
+	u.Rig("revise", "T1", "Ask a question")
+	write(rig.KindFix, "mkdir -p docs/open-questions && mv question.md "+question)
+	has(t, u.AwaitItem(rig.NeedStep).Text, "OQ-001 is open", "(T1) has landed")
+	u.Rig("land", "T1")
+	commit(u, question, strings.Replace(openQuestion, "status: open", "status: resolved", 1))
+	u.Rig("retry", "T2")
+	owner.Next(rig.KindFix)
+	has(t, owner.Do("cat a.txt b.txt "+question), "first", "kept", "status: resolved")
 }
