@@ -24,6 +24,11 @@ type field struct {
 // set reports whether the file gave a value; null stands for the default.
 func (f field) set() bool { return f.value != nil && !isNull(f.value) }
 
+// blank reports whether the value is an empty text, which the files of other programs give for none.
+func (f field) blank() bool {
+	return f.value.Kind == yaml.ScalarNode && strings.TrimSpace(f.value.Value) == ""
+}
+
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
 
 func resolve(n *yaml.Node) *yaml.Node {

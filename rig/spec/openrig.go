@@ -87,7 +87,8 @@ func (m *importer) take(f field, keys string) map[string]field {
 	}
 	for _, e := range m.entries(f.value, strings.ToLower) {
 		switch {
-		case slices.Contains(strings.Fields(keys), e.key):
+		case e.blank():
+		case among(e.key, keys):
 			taken[e.key] = e
 		case e.set() && (e.value.Kind == yaml.ScalarNode || len(e.value.Content) > 0):
 			m.leave(e.line, "%.60q is left out: %s", e.key, cmp.Or(inItsPlace[e.key], "rig has nothing like it"))

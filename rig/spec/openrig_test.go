@@ -34,7 +34,7 @@ pods:
             - {type: send_text, value: "Say $(hello)", applies_on: [fresh_start]}
             - {type: slash_command, value: /compact}
       - {id: shell, runtime: terminal, agent_ref: "builtin:terminal", profile: none, cwd: .}
-      - {id: artist, runtime: codex, agent_ref: "local:agents/gone"}
+      - {id: artist, runtime: codex, agent_ref: "local:agents/gone", model: "", label: ""}
     edges: [{kind: delegates_to, from: impl2, to: second}]
 edges: []
 `

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,9 +11,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/pelletier/go-toml/v2"
-	"go.yaml.in/yaml/v3"
 
 	"rig/rig"
 )
@@ -38,7 +34,7 @@ type RoleFile struct {
 	About, Text string
 	Verbosity   string
 	Registered  bool // in Codex's configuration
-	cannotEdit  bool // its list of tools has none that edits
+	cannotEdit  bool // it is left no tool that edits
 	err         error
 }
 
@@ -108,7 +104,7 @@ func (p *Project) list(checkout fs.FS, dir, ext string) (files []string) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			p.Problems = append(p.Problems, err)
+			p.Problems = append(p.Problems, unreadable(name, err))
 		case !entry.IsDir() && strings.EqualFold(path.Ext(name), ext) && entry.Name()[0] != '.':
 			files = append(files, name)
 		}
@@ -124,7 +120,7 @@ func readText(checkout fs.FS, name string, limit int64) (string, error) {
 	}
 	data, err := fs.ReadFile(checkout, name)
 	if err != nil {
-		return "", err
+		return "", unreadable(name, err)
 	}
 	if !utf8.Valid(data) || slices.Contains(data, 0) {
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as that", name)
@@ -132,139 +128,8 @@ func readText(checkout fs.FS, name string, limit int64) (string, error) {
 	return rig.UnixText(string(data)), nil
 }
 
+func unreadable(name string, err error) error {
+	return fmt.Errorf("%s cannot be read (%w); it has to be in the repository, and so has whatever it links to", name, cmp.Or(errors.Unwrap(err), err))
+}
+
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-
-// claudeRole reads a subagent's file. It gives no name for Markdown that is none, such as a README.
-func claudeRole(checkout fs.FS, file string) (name string, role RoleFile) {
-	role.Path = file
-	text, err := readText(checkout, file, maxRoleFile)
-	if role.err = err; err != nil {
-		return stem(file), role
-	}
-	lines := strings.Split(text, "\n")
-	isRule := func(line string) bool { return strings.TrimSpace(line) == "---" }
-	start := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
-	end := start + 1 + slices.IndexFunc(lines[start+1:], isRule)
-	if start < 0 || !isRule(lines[start]) || end == start {
-		if start < 0 || !isRule(lines[start]) && !slices.ContainsFunc(presets(), func(r Role) bool { return r.Name == RoleName(stem(file)) }) {
-			return "", role
-		}
-		role.err = fmt.Errorf(`%s has no front matter; open it with its name and description between two "---" lines`, file)
-		return stem(file), role
-	}
-	var p parser
-	root := p.document(frontMatter(lines[:end]), "name: "+stem(file))
-	if root != nil && root.Kind != yaml.MappingNode {
-		p.fail(root.Line, "expected keys and values, such as name: %s", stem(file))
-	}
-	f := p.byKey(root)
-	role.Choice = Choice{p.text(f["model"], checkNotOption), p.effort(rig.HarnessClaude, f["effort"])}
-	if strings.EqualFold(role.Model, "inherit") {
-		role.Model = ""
-	}
-	switch choice[string](&p, f["permissionmode"], strings.Fields("plan default manual auto dontask acceptedits bypasspermissions")) {
-	case "plan":
-		role.Access = rig.AccessRead
-	case "acceptedits", "bypasspermissions":
-		role.Access = rig.AccessWrite
-	}
-	tools := strings.ToLower(strings.Join(p.list(f["tools"], anything), " "))
-	role.cannotEdit = tools != "" && !strings.Contains(tools, "edit") && !strings.Contains(strings.ReplaceAll(tools, "todowrite", ""), "write") && tools != "*"
-	role.About, role.Text = p.text(f["description"], anything), strings.TrimSpace(strings.Join(lines[end+1:], "\n"))
-	name = cmp.Or(p.text(f["name"], anything), stem(file))
-	role.err = p.err(file)
-	return name, role
-}
-
-// frontMatter quotes a description that is not YAML as it stands, which Claude Code accepts and itself writes.
-func frontMatter(lines []string) []byte {
-	if _, err := decode([]byte(strings.Join(lines, "\n"))); err != nil {
-		for i, line := range lines {
-			if about, ok := strings.CutPrefix(line, "description: "); ok && strings.Contains(about, ": ") {
-				lines[i] = "description: '" + strings.ReplaceAll(about, "'", "''") + "'"
-			}
-		}
-	}
-	return []byte(strings.Join(lines, "\n") + "\n")
-}
-
-func readTOML(checkout fs.FS, file string, limit int64, into any) error {
-	text, err := readText(checkout, file, limit)
-	if err != nil {
-		return err
-	}
-	if err = toml.Unmarshal([]byte(text), into); err == nil {
-		return nil
-	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		file = fmt.Sprint(file, ":", line)
-	}
-	return fmt.Errorf("%s: %w; correct it", file, err)
-}
-
-type registration struct{ About, File string }
-
-// codexRegistry reads the [agents.NAME] tables that name a file. Beside them, [agents] holds plain settings.
-func codexRegistry(checkout fs.FS) (map[string]registration, error) {
-	var config struct{ Agents map[string]any }
-	if err := readTOML(checkout, CodexConfig, maxFileSize, &config); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	registered := map[string]registration{}
-	for name, entry := range config.Agents {
-		table, _ := entry.(map[string]any)
-		about, _ := table["description"].(string)
-		if file, _ := table["config_file"].(string); path.IsAbs(file) {
-			registered[name] = registration{about, file}
-		} else if file != "" {
-			registered[name] = registration{about, path.Join(path.Dir(CodexConfig), strings.ReplaceAll(file, `\`, "/"))}
-		}
-	}
-	return registered, nil
-}
-
-func codexRole(checkout fs.FS, file string) (name string, role RoleFile) {
-	var keys struct {
-		Name, Description, Model string
-		Effort                   string `toml:"model_reasoning_effort"`
-		Verbosity                string `toml:"model_verbosity"`
-		Sandbox                  string `toml:"sandbox_mode"`
-		Text                     string `toml:"developer_instructions"`
-	}
-	if !fs.ValidPath(file) {
-		return "", RoleFile{Path: file, err: fmt.Errorf("%s names %q, which is outside the repository; move that file into %s", CodexConfig, file, CodexAgents)}
-	}
-	err := readTOML(checkout, file, maxRoleFile, &keys)
-	word := func(s string) string { return strings.ToLower(strings.TrimSpace(s)) }
-	access, known := map[string]rig.Access{"": "", "read-only": rig.AccessRead, "workspace-write": rig.AccessWrite, "danger-full-access": rig.AccessWrite}[word(keys.Sandbox)]
-	role = RoleFile{
-		Path: file, Choice: Choice{strings.TrimSpace(keys.Model), word(keys.Effort)}, Access: access,
-		About: strings.TrimSpace(keys.Description), Text: strings.TrimSpace(keys.Text), Verbosity: word(keys.Verbosity),
-	}
-	bad := cmp.Or(checkNotOption(role.Model), checkWord(role.Effort), checkWord(role.Verbosity))
-	switch {
-	case !known:
-		bad = fmt.Errorf("unknown sandbox_mode %.60q; use read-only or workspace-write", keys.Sandbox)
-	case strings.ContainsRune(role.Text, 0):
-		bad = errors.New("developer_instructions holds a NUL character; remove it")
-	}
-	if role.err = err; err == nil && bad != nil {
-		role.err = fmt.Errorf("%s: %w", file, bad)
-	}
-	return cmp.Or(keys.Name, stem(file)), role
-}
-
-func claudeDefaults(checkout fs.FS) (Choice, error) {
-	text, err := readText(checkout, claudeSettings, maxFileSize)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" {
-		return Choice{}, nil
-	} else if err != nil {
-		return Choice{}, err
-	}
-	var keys struct{ Model, EffortLevel string }
-	if err := cmp.Or(json.Unmarshal([]byte(text), &keys), checkNotOption(keys.Model), checkWord(keys.EffortLevel)); err != nil {
-		return Choice{}, fmt.Errorf("%s: %w; correct that file", claudeSettings, err)
-	}
-	return Choice{keys.Model, strings.ToLower(keys.EffortLevel)}, nil
-}

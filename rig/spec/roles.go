@@ -96,7 +96,7 @@ func (r Role) On(harness rig.Harness, tier map[rig.Harness]Choice) Setup {
 
 // RoleName is the name under which rig knows a role, however a harness spells it.
 func RoleName(name string) string {
-	return strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(name)))
+	return strings.NewReplacer("_", "-", " ", "-", ".", "-").Replace(strings.ToLower(strings.TrimSpace(name)))
 }
 
 func (p *parser) roleNames() []string {

@@ -53,6 +53,28 @@ func TestWhichSettingWins(t *testing.T) {
 	}
 }
 
+func TestSubagentFilesAsPeopleWriteThem(t *testing.T) {
+	const examples = "Use it. Examples:\n\n<example>\nuser: \"a\" b\n</example>\n<example>\nuser: c\n</example>"
+	for front, want := range map[string]string{
+		"disallowedTools: Write, Edit":                           "a checker ",
+		"disallowedTools: [Write(./A.md), Edit(./A.md)]":         "a owner ",
+		"tools: Read, Write\ndisallowedTools: Write":             "a checker ",
+		"tools: Read, TodoWrite, Bash(git commit --no-edit)":     "a checker ",
+		"tools: Read Edit(docs/*)":                               "a owner ",
+		"tools: *\ndescription: |\n  tools: all":                 "a owner tools: all",
+		"tools: ''\nmodel: ''\ndescription: ''":                  "a owner ",
+		"name: dotnet-4.8\ndescription: [Beta] 'Fast'":           "dotnet-4-8 owner [Beta] 'Fast'",
+		"description: " + examples + "\ncolor: red\ntools: Read": "a checker " + examples,
+	} {
+		project := spec.ReadProject(checkout(".claude/agents/a.md", "---\n"+front+"\n---\nWork."), nil)
+		roles := project.Roles()
+		role := roles[len(roles)-1]
+		if got := fmt.Sprint(role.Name, " ", role.Duty, " ", role.On(rig.HarnessClaude, nil).About); got != want || role.Err() != nil {
+			t.Errorf("%s: got %q, want %q (%v)", front, got, want, role.Err())
+		}
+	}
+}
+
 func TestFallbacksDefaultsAndLoneSpecialists(t *testing.T) {
 	s, err := spec.Parse("f", []byte("seats: {docs: {harness: codex, fallback: claude}, mechanic: {harness: claude}, checker: {harness: claude}}"), "shop",
 		checkout(".claude/settings.json", "\ufeff{\"model\": \"haiku\", \"effortLevel\": \"low\"}"))
@@ -77,6 +99,9 @@ func TestAMistakeInARoleFileIsNamed(t *testing.T) {
 		toml + ":2:":                     checkout(toml, "\nmodel = big"),
 		"would be read as an option":     checkout(toml, "model = '--yolo'"),
 		"unknown sandbox_mode":           checkout(toml, "sandbox_mode = 'readonly'"),
+		md + ":4: not valid YAML":        checkout(md, "---\ndescription: a: b\nname: docs\n  permissionMode: plan\n---\n"),
+		toml + " cannot be read":         checkout(".codex/config.toml", "[agents.docs]\nconfig_file = 'agents/docs.toml'"),
+		`"~/x.toml", which is outside`:   checkout(".codex/config.toml", "[agents.docs]\nconfig_file = '~/x.toml'"),
 		"outside the repository":         checkout(".codex/config.toml", "[agents.docs]\nconfig_file = '../../x.toml'"),
 	} {
 		if _, err := spec.Parse("f", []byte("seats: {docs: {harness: claude}, checker: {harness: codex}}"), "shop", files); !strings.Contains(fmt.Sprint(err), want) {
