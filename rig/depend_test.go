@@ -33,6 +33,10 @@ func TestWhatADependantStandsOn(t *testing.T) {
 			[]Task{{ID: 1, State: Landed, Landed: hashB}, {ID: 2, State: Ready, After: []TaskID{1}, Base: hashA, Onto: hashA}, thirdAfter(1, 2)},
 			[]Move{{2, Stacked{}}},
 		},
+		"the branch, if it has stopped at a check of a base that has landed since": {
+			[]Task{{ID: 1, State: Landed, Landed: hashA}, {ID: 2, State: NeedsYou, After: []TaskID{1}, Base: hashA, Onto: hashA, Hold: &Hold{Need: NeedBaseCheck}}},
+			[]Move{{2, Refooted{}}},
+		},
 		"where it is, while its own landing waits for the user": {
 			[]Task{inPR(1), {ID: 2, State: Ready, After: []TaskID{1}, Base: hashB, Hold: &Hold{Need: NeedLanding}}},
 			nil,

@@ -27,7 +27,7 @@ type Effect struct {
 	Do        Action   `json:"do"`
 	Seat      string   `json:"seat,omitempty"`      // brief, release
 	Interrupt bool     `json:"interrupt,omitempty"` // release
-	Commands  []string `json:"commands,omitempty"`  // check
+	Commands  []string `json:"commands,omitempty"`  // check, prove
 }
 
 // Awaits reports whether the effect with this id is still wanted.

@@ -109,6 +109,15 @@ func (s *step) open(kind Kind, waiting State) {
 	s.State, s.Open = waiting, []Assignment{{ID: s.nextID(), Kind: kind, Round: s.Round}}
 }
 
+// goOn takes up a task that was interrupted before the gate, or at it.
+func (s *step) goOn(toOwner bool) {
+	if toOwner {
+		s.begin()
+	} else {
+		s.gate()
+	}
+}
+
 // begin moves the task to the first thing that it lacks before an owner can write it.
 func (s *step) begin() {
 	s.Hold, s.Asking = nil, nil

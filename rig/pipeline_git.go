@@ -86,7 +86,7 @@ func (e Checked) apply(s *step) error {
 		s.Back, s.Waived = &Back{Cause: CauseChecks}, append(s.Waived, inherited...)
 		s.hold(Hold{Need: NeedBaseCheck, ToOwner: true, Text: fmt.Sprintf(
 			"%s fails on the base commit %s too, so no fix round was used. Mend %s or the check, or leave it to the owner; either way, go on with `rig retry %s`.",
-			quoted(inherited), Short(s.Base), s.Branch, s.ID)})
+			Quoted(inherited), Short(s.Base), s.Branch, s.ID)})
 	case s.Approved() || s.Owner == "":
 		// The owner's work passed or was never at fault: a rebase or the user brought it here.
 		s.Back = &Back{Cause: CauseChecks}
@@ -95,12 +95,10 @@ func (e Checked) apply(s *step) error {
 		}
 		s.toOwner()
 	default:
-		s.sendBack(Back{Cause: CauseChecks}, quoted(failed)+" still fails")
+		s.sendBack(Back{Cause: CauseChecks}, Quoted(failed)+" still fails")
 	}
 	return nil
 }
-
-func quoted(commands []string) string { return "`" + strings.Join(commands, "`, `") + "`" }
 
 // Proved carries what rig found out for the reviewers by running things itself.
 type Proved struct {

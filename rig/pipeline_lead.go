@@ -149,11 +149,7 @@ func (e Advised) apply(s *step) error {
 	}
 	s.Notes = append(s.Notes, Note{From: e.Seat, Question: s.Asking.Question, Text: e.Text})
 	s.log("answered", e.Seat, "%s", Title(e.Text))
-	if s.Asking.ToOwner {
-		s.begin()
-	} else {
-		s.gate()
-	}
+	s.goOn(s.Asking.ToOwner)
 	return nil
 }
 

@@ -110,17 +110,14 @@ func (e Admitted) apply(s *step) error {
 	}
 	was := s.Step.Reading
 	s.changeStep(func(ref *StepRef) { ref.Reading, ref.Waits = e.Reading, nil })
-	switch {
-	case was.Basis != "" && was.Same(e.Reading) && !s.withOwner():
-		s.gate()
+	if was.Basis != "" && was.Same(e.Reading) {
+		s.goOn(s.withOwner())
 		return nil
-	case was.Basis != "" && was.Same(e.Reading):
-	case was.Basis != "":
-		s.goStale()
-		fallthrough
-	default:
-		s.adopt(e)
 	}
+	if was.Basis != "" {
+		s.goStale()
+	}
+	s.adopt(e)
 	s.begin()
 	return nil
 }
@@ -169,11 +166,8 @@ func (e Reread) apply(s *step) error {
 	}
 	s.changeStep(func(ref *StepRef) { ref.At = "" })
 	toOwner := s.withOwner()
-	if s.stop(false); toOwner {
-		s.begin()
-	} else {
-		s.gate()
-	}
+	s.stop(false)
+	s.goOn(toOwner)
 	return nil
 }
 

@@ -203,10 +203,8 @@ func (s *step) resume() {
 		// Its base will hold it for ever, so the unfinished work moves to where that may be settled.
 		s.State, s.Hold = Queued, nil
 		s.start(Effect{Do: DoRebase})
-	case s.Hold.ToOwner:
-		s.begin()
 	default:
-		s.gate()
+		s.goOn(s.Hold.ToOwner)
 	}
 }
 

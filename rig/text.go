@@ -106,6 +106,22 @@ func Cut(text string, limit int) string {
 	return fmt.Sprintf("%s\n[rig cut %d bytes here]\n%s", head, len(text)-len(head)-len(tail), tail)
 }
 
+// Fenced puts text in a Markdown code block that the text itself cannot close.
+func Fenced(language, text string) string {
+	longest, run := 2, 0
+	for _, r := range text {
+		if run++; r != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + language + "\n" + text + "\n" + fence
+}
+
+// Quoted writes commands in a row, each in backticks.
+func Quoted(commands []string) string { return "`" + strings.Join(commands, "`, `") + "`" }
+
 // Short abbreviates a commit hash.
 func Short(hash string) string { return hash[:min(len(hash), shortHash)] }
 

@@ -33,7 +33,7 @@ var texts = sync.OnceValue(func() *template.Template {
 		"join":     func(items []string) string { return strings.Join(items, ", ") },
 		"fence":    Fence,
 		"tail":     Log,
-		"commands": func(lines []string) string { return "`" + strings.Join(lines, "`, `") + "`" },
+		"commands": rig.Quoted,
 	}).ParseFS(files, "roles/*.md", "briefs/*.md"))
 })
 
@@ -47,14 +47,8 @@ func render(data any, names ...string) (string, error) {
 	return strings.TrimSpace(out.String()), nil
 }
 
-// Fence puts text in a code block that the text itself cannot close.
-func Fence(text string) string {
-	marks := "```"
-	for strings.Contains(text, marks) {
-		marks += marks
-	}
-	return marks + "\n" + strings.TrimRight(text, "\n") + "\n" + marks
-}
+// Fence puts a log, a diff or a message in a code block.
+func Fence(text string) string { return rig.Fenced("", strings.TrimRight(text, "\n")) }
 
 // Log is as much of a failed command's output as a model is shown.
 func Log(output string) string { return rig.Ends(output, maxLog) }

@@ -131,7 +131,7 @@ func TestAProjectChangesAndAddsTemplates(t *testing.T) {
 
 func TestAFixSaysWhyTheWorkIsBack(t *testing.T) {
 	for cause, parts := range map[rig.Cause][]string{
-		rig.CauseChecks:   {"`go test ./...` failed", "``````\nfirst ``` line", "last line\n``````"},
+		rig.CauseChecks:   {"`go test ./...` failed", "\n````\nfirst ``` line", "last line\n````\n"},
 		rig.CauseHook:     {"commit was refused", "the detail"},
 		rig.CauseReview:   {"checker said reject on 0123456789", "defect at date.go:3: Leap years fail."},
 		rig.CauseConflict: {"has moved", "conflicts with that in: the detail"},

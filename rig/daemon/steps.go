@@ -51,7 +51,7 @@ func readStep(docs *project.Project, id, commit string) (project.Step, rig.Readi
 // fromStep fills in a task's parameters from its STEP, as the branch has it.
 func (j job) fromStep(ctx context.Context, p *api.AddParams) (err error) {
 	if p.Step, err = project.StepID(p.Step); err != nil {
-		return rig.Invalidf("%v", err)
+		return err
 	}
 	tip, err := j.place.repo.Tip(ctx, j.spec.Branch)
 	if err != nil {

@@ -116,7 +116,7 @@ func (p *Project) Context(id string, role Role) (Context, error) {
 	for d, names := range l.wanted(role) {
 		source := Source{ID: d.ID, Title: d.title, Path: d.path}
 		for _, name := range names {
-			if _, ok := d.span(name); ok {
+			if _, ok := d.sections[name]; ok {
 				source.Sections = append(source.Sections, Section{name, d.section(name)})
 			}
 		}
@@ -153,7 +153,7 @@ func (l links) complete(roles ...Role) error {
 	for _, role := range roles {
 		for d, names := range l.wanted(role) {
 			for _, name := range names {
-				if _, ok := d.span(name); !ok && name != resolution {
+				if _, ok := d.sections[name]; !ok && name != resolution {
 					return d.lacks(name)
 				}
 			}

@@ -132,14 +132,9 @@ func titleOf(line string) string {
 	return line
 }
 
-func (d *document) span(name string) (span, bool) {
-	s, ok := d.sections[name]
-	return s, ok
-}
-
 // section is a section's body, normalised, or "".
 func (d *document) section(name string) string {
-	s, _ := d.span(name)
+	s := d.sections[name]
 	return normalise(strings.Join(d.lines[s.start:s.end], "\n"))
 }
 

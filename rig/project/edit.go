@@ -144,14 +144,14 @@ func (d *document) setPlan(fields []field) (*document, error) {
 
 // withSection adds a section at the end, unless it is there.
 func (d *document) withSection(name string) (*document, span, error) {
-	if s, ok := d.span(name); ok {
+	if s, ok := d.sections[name]; ok {
 		return d, s, nil
 	}
 	next, err := d.splice(len(d.lines), len(d.lines), "", "## "+name)
 	if err != nil {
 		return nil, span{}, err
 	}
-	s, ok := next.span(name)
+	s, ok := next.sections[name]
 	if !ok {
 		return nil, s, d.lacks(name)
 	}
@@ -164,7 +164,7 @@ func (d *document) setSection(name, text string) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, form := range []string{contained(text), fenced(tame(text))} {
+	for _, form := range []string{contained(text), rig.Fenced("markdown", tame(text))} {
 		lines := slices.Concat([]string{""}, strings.Split(form, "\n"))
 		if s.end < len(d.lines) {
 			lines = append(lines, "")
@@ -198,19 +198,7 @@ func contained(text string) string {
 	moved := strings.Join(lines, "\n")
 	after := headings(moved + "\n\n## next")
 	if slices.IndexFunc(after, func(h heading) bool { return h.level < 3 }) != len(after)-1 || len(after) == 0 || after[len(after)-1].line <= len(lines) {
-		return fenced(text)
+		return rig.Fenced("markdown", text)
 	}
 	return moved
-}
-
-func fenced(text string) string {
-	longest, run := 2, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + "markdown\n" + text + "\n" + fence
 }

@@ -161,7 +161,7 @@ func findings(r rig.Review) string {
 			}
 		}
 		if f.Evidence != "" {
-			lines = append(lines, "**Observed:**\n", strings.Replace(fenced(tame(f.Evidence)), "markdown", "text", 1))
+			lines = append(lines, "**Observed:**\n", rig.Fenced("text", tame(f.Evidence)))
 		}
 		parts = append(parts, strings.Join(lines, "\n"))
 	}

@@ -33,12 +33,11 @@ func closed(status string) bool {
 
 // StoredPlan is a STEP's plan as its file has it.
 type StoredPlan struct {
-	Status         string `yaml:"status"`
-	Revision       int    `yaml:"revision"`
-	ContextBasis   string `yaml:"context_basis"`
-	ContentHash    string `yaml:"content_hash"`
-	ReviewedReport string `yaml:"reviewed_report"`
-	Text           string `yaml:"-"` // the section's body
+	Status       string `yaml:"status"`
+	Revision     int    `yaml:"revision"`
+	ContextBasis string `yaml:"context_basis"`
+	ContentHash  string `yaml:"content_hash"`
+	Text         string `yaml:"-"` // the section's body
 }
 
 func (p *Project) step(id string) (*document, error) {

@@ -4,8 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"rig/rig"
 )
 
@@ -13,11 +11,7 @@ import (
 const maxAmount = 1e15
 
 func (p *parser) budget(f field) rig.Budget {
-	if !f.set() {
-		return rig.Budget{}
-	}
-	if f.value.Kind != yaml.MappingNode {
-		p.fail(f.line, "budget: expected a mapping, not %s; write budget: {task: 2M, day: $20}", describe(f.value))
+	if !p.isMapping(f, "budget: {task: 2M, day: $20}") {
 		return rig.Budget{}
 	}
 	fields := p.fields(f.value, keysOf[budgetFile](), noHint)

@@ -17,7 +17,7 @@ import (
 
 const maxFileSize = 256 << 10
 
-// document returns the root of the file's one YAML document, or nil after a problem.
+// document returns the mapping that is the file's one YAML document, or nil after a problem.
 func (p *parser) document(data []byte, example string) *yaml.Node {
 	if len(data) > maxFileSize {
 		p.fail(1, "the file is over %d KB; is this the right file?", maxFileSize>>10)
@@ -33,6 +33,8 @@ func (p *parser) document(data []byte, example string) *yaml.Node {
 		p.fail(1, "the file is empty; start with: %s", example)
 	case len(roots) > 1:
 		p.fail(roots[1].Line, `a second YAML document starts here; remove the "---" line, since a file holds only one`)
+	case roots[0].Content[0].Kind != yaml.MappingNode:
+		p.fail(roots[0].Content[0].Line, "expected keys and values, not %s; start with: %s", describe(roots[0].Content[0]), example)
 	default:
 		return roots[0].Content[0]
 	}

@@ -38,6 +38,15 @@ func resolve(n *yaml.Node) *yaml.Node {
 	return n
 }
 
+// isMapping reports whether the key has a mapping, and complains of any other value.
+func (p *parser) isMapping(f field, example string) bool {
+	if f.set() && f.value.Kind != yaml.MappingNode {
+		p.fail(f.line, "%s: expected a mapping, not %s; write %s", f.key, describe(f.value), example)
+		return false
+	}
+	return f.set()
+}
+
 // fields reads a mapping that may hold only the known keys, in any letter case.
 func (p *parser) fields(mapping *yaml.Node, known []string, hint func(key string) string) map[string]field {
 	fields := map[string]field{}
@@ -65,10 +74,10 @@ func (p *parser) fields(mapping *yaml.Node, known []string, hint func(key string
 	return fields
 }
 
-// byKey reads a mapping of which other keys are no mistake. Anything else has no keys.
+// byKey reads a mapping of which other keys are no mistake. It may be nil.
 func (p *parser) byKey(mapping *yaml.Node) map[string]field {
 	fields := map[string]field{}
-	if mapping != nil && mapping.Kind == yaml.MappingNode {
+	if mapping != nil {
 		for _, f := range p.entries(mapping, strings.ToLower) {
 			fields[f.key] = f
 		}

@@ -78,11 +78,7 @@ func (m *importer) leave(line int, format string, args ...any) {
 // take reads a mapping's keys that carry over, and lists those of the others that say anything.
 func (m *importer) take(f field, keys string) map[string]field {
 	taken := map[string]field{}
-	if !f.set() {
-		return taken
-	}
-	if f.value.Kind != yaml.MappingNode {
-		m.fail(f.line, "%s: expected keys and values, not %s", f.key, describe(f.value))
+	if !m.isMapping(f, "its keys and values") {
 		return taken
 	}
 	for _, e := range m.entries(f.value, strings.ToLower) {
@@ -214,7 +210,7 @@ func dutyNamed(name string) rig.Role {
 		{rig.RoleLead, "lead orch orchestrator coordinator"},
 		{rig.RoleOwner, "owner impl implementer implementor dev developer coder builder engineer"},
 	} {
-		if slices.ContainsFunc(strings.Fields(duty.words), func(word string) bool { return slices.Contains(words, word) }) {
+		if slices.ContainsFunc(words, func(word string) bool { return among(word, duty.words) }) {
 			return duty.role
 		}
 	}

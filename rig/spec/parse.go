@@ -83,10 +83,6 @@ func (p *parser) err(file string) error {
 }
 
 func (p *parser) spec(root *yaml.Node) rig.Spec {
-	if root.Kind != yaml.MappingNode {
-		p.fail(root.Line, "expected keys and values, not %s; start with: %s", describe(root), minimalFile)
-		return rig.Spec{}
-	}
 	p.root = root
 	f := p.fields(root, topKeys(), func(key string) string {
 		switch {

@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"rig/rig"
 )
 
@@ -36,11 +34,7 @@ func claudeRole(checkout fs.FS, file string) (name string, role RoleFile) {
 		return stem(file), role
 	}
 	var p parser
-	root := p.document(frontMatter(lines[:end]), "name: "+stem(file))
-	if root != nil && root.Kind != yaml.MappingNode {
-		p.fail(root.Line, "expected keys and values, such as name: %s", stem(file))
-	}
-	f := p.byKey(root)
+	f := p.byKey(p.document(frontMatter(lines[:end]), "name: "+stem(file)))
 	maps.DeleteFunc(f, func(_ string, value field) bool { return value.blank() })
 	role.Choice = Choice{p.text(f["model"], checkNotOption), p.effort(rig.HarnessClaude, f["effort"])}
 	if strings.EqualFold(role.Model, "inherit") {

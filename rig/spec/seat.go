@@ -272,11 +272,7 @@ func (p *parser) args(f field) []string {
 }
 
 func (p *parser) env(f field) []string {
-	if !f.set() {
-		return nil
-	}
-	if f.value.Kind != yaml.MappingNode {
-		p.fail(f.line, "env: expected a mapping, not %s; write env: {NAME: value}", describe(f.value))
+	if !p.isMapping(f, "env: {NAME: value}") {
 		return nil
 	}
 	var env []string

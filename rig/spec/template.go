@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"rig/rig"
 )
 
@@ -18,9 +16,6 @@ const (
 func Template(file string, data []byte, rules rig.Rules) (rig.Rules, error) {
 	var p parser
 	root := p.document(data, minimalTemplate)
-	if root != nil && root.Kind != yaml.MappingNode {
-		p.fail(root.Line, "expected YAML keys and values, such as %q", minimalTemplate)
-	}
 	if err := p.err(file); err != nil {
 		return rules, err
 	}

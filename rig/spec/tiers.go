@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"rig/rig"
 )
 
@@ -49,11 +47,7 @@ func DefaultTiers() Tiers {
 func (p *parser) readTiers(f field) Tiers {
 	tiers := DefaultTiers()
 	keys := func(f field, known ...string) map[string]field {
-		if !f.set() {
-			return nil
-		}
-		if f.value.Kind != yaml.MappingNode {
-			p.fail(f.line, "%s: expected a mapping, not %s; write tiers: {strong: {claude: {model: opus, effort: max}}}", f.key, describe(f.value))
+		if !p.isMapping(f, "tiers: {strong: {claude: {model: opus, effort: max}}}") {
 			return nil
 		}
 		return p.fields(f.value, known, noHint)
