@@ -124,5 +124,5 @@ func TestRoleFilesStayInsideTheRepository(t *testing.T) {
 	u.Refused(1, ".codex/agents/mechanic.toml cannot be reached", "roles", "export", "mechanic")
 	equal(t, "the first form", exists(u.Path(".claude/agents/mechanic.md")), false)
 	must(t, os.Symlink(u.Home+"/elsewhere/docs.md", u.Path(".claude/agents/docs.md")))
-	u.Refused(2, ".claude/agents/docs.md: path escapes", "roles")
+	u.Refused(2, ".claude/agents/docs.md cannot be read (path escapes", "roles")
 }
