@@ -61,8 +61,11 @@ func (l Launch) RunPermission(id, command, dir string) Prompt {
 // Question is one thing that a model wants to know, with the answers that it suggests.
 type Question struct {
 	Text    string
-	Options []string
+	Options []Option
 }
+
+// Option is a suggested answer. Both vendors use these names in JSON.
+type Option struct{ Label, Description string }
 
 // Questions is the prompt that asks them.
 func Questions(id string, questions []Question) Prompt {
@@ -70,7 +73,7 @@ func Questions(id string, questions []Question) Prompt {
 	for _, q := range questions {
 		lines = append(lines, q.Text)
 		for _, option := range q.Options {
-			lines = append(lines, "- "+option)
+			lines = append(lines, strings.TrimSuffix("- "+option.Label+": "+option.Description, ": "))
 		}
 	}
 	return Prompt{ID: id, Kind: rig.NeedQuestion, Text: rig.Ends(strings.Join(lines, "\n"), maxPrompt)}

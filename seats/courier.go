@@ -128,7 +128,7 @@ func (c *courier) hand(m rig.Message, status Status) (reason string, again time.
 		c.update(func(s *Seat) { s.status.Taking = m.ID })
 	}
 	room := -1
-	if _, converses := c.session.(adapters.Conversation); converses {
+	if c.converses() {
 		room = c.contract.MaxMessage / 2 // the rest is for the lines between them
 	}
 	// Recorded first: after a crash it must be looked for, not just sent again.
@@ -143,7 +143,7 @@ func (c *courier) hand(m rig.Message, status Status) (reason string, again time.
 	if err != nil {
 		return err.Error(), slowestLook // the disk's fault, and no attempt of the harness's
 	}
-	if _, converses := c.session.(adapters.Conversation); converses {
+	if c.converses() {
 		c.attempts++
 	}
 	err = c.session.Deliver(c.ctx, m)

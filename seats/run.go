@@ -48,6 +48,11 @@ func (r *run) begin() {
 	go (&courier{run: r}).work()
 }
 
+func (r *run) converses() bool {
+	_, ok := r.session.(adapters.Conversation)
+	return ok
+}
+
 // update changes the seat unless this run is over.
 func (r *run) update(change func(s *Seat)) {
 	r.seat.update(func() {

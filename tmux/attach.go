@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"context"
+	"errors"
 	"os"
 	"strings"
 
@@ -52,4 +53,26 @@ func (s Server) client(ctx context.Context) (client, session string, fragile boo
 		return f[2], f[3], f[4] != "0" && f[4] != "off"
 	}
 	return "", "", false
+}
+
+// Client is the command that attaches a terminal of its own to the session.
+func (s Server) Client(session string) (argv []string, env proc.Env) {
+	return s.argv(command{"attach-session", "-E", "-t", "=" + session}), s.Env.Without("TMUX", "TMUX_PANE")
+}
+
+// Detach detaches the person who last pressed a key in the caller's session.
+func (s Server) Detach(ctx context.Context) error {
+	s.Socket, _, _ = strings.Cut(s.Env.Get("TMUX"), ",")
+	client, _, _ := s.client(ctx)
+	if client == "" {
+		return errors.New("Nobody is attached.")
+	}
+	_, err := s.run(ctx, nil, command{"detach-client", "-t", client})
+	return err
+}
+
+// Front makes the pane the one that its session shows.
+func (p Pane) Front(ctx context.Context) error {
+	_, err := p.run(ctx, command{"select-window", "-t", p.target()}, command{"select-pane", "-t", p.target()})
+	return err
 }

@@ -90,11 +90,11 @@ func (m *model) advice(width int) string {
 	case m.notice.text != "" && !m.notice.failed:
 		return fit(" "+good(safe(m.notice.text)), width)
 	}
-	always := key("?", "keys") + "  " + key("q", "quit") + " "
+	leave := "quit"
 	if m.Leave != nil {
-		always = key("?", "keys") + "  " + key("q", "detach") + " "
+		leave = "detach"
 	}
-	line := " "
+	line, always := " ", key("?", "keys")+"  "+key("q", leave)+" "
 	for _, b := range bindings() {
 		if b.footer != nil && b.applies(m) && b.footer(m) {
 			if next := line + key(b.keys[0], b.short) + "  "; ansi.StringWidth(next+always) <= width {

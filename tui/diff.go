@@ -152,11 +152,15 @@ func (p *diffPane) badge(m *model) string {
 	return ""
 }
 
+func (f patchFile) counts() string {
+	return " " + good(fmt.Sprint("+", f.added)) + " " + bad(fmt.Sprint("-", f.removed))
+}
+
 func (p *diffPane) drawFiles(current, width, height int) []string {
 	rows := blank(width, height)
 	from, to := (&cursor{at: current, top: current - height/2}).window(len(p.files), height)
 	for y, file := range p.files[from:to] {
-		counts, path := " "+good(fmt.Sprint("+", file.added))+" "+bad(fmt.Sprint("-", file.removed)), safe(file.path)
+		counts, path := file.counts(), safe(file.path)
 		if over := ansi.StringWidth(path+counts) - width + 1; over > 0 {
 			path = ansi.TruncateLeft(path, over+1, "…")
 		}
@@ -197,7 +201,7 @@ const gutter = 7
 func (p *diffPane) drawLine(line patchLine) string {
 	if line.kind == lineFile {
 		file := p.files[line.file]
-		return bold("━━ "+safe(file.path)) + " " + good(fmt.Sprint("+", file.added)) + " " + bad(fmt.Sprint("-", file.removed))
+		return bold("━━ "+safe(file.path)) + file.counts()
 	}
 	// No screen shows more of a line than this, and a minified file can be a single one.
 	text := safe(strings.ToValidUTF8(line.text[:min(len(line.text), 4*(p.side+1000))], "\uFFFD"))

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -147,35 +146,4 @@ func (m *model) tell(text string, err error) tea.Cmd {
 			return nil
 		})
 	})
-}
-
-// fetch runs work in the background, and then hands its result to the model. Meanwhile the footer counts the seconds.
-func fetch[R any](m *model, work func() (R, error), then func(*model, R, error) tea.Cmd) tea.Cmd {
-	began := m.now
-	m.fetching = append(m.fetching, began)
-	return func() tea.Msg {
-		result, err := work()
-		return change(func(m *model) tea.Cmd {
-			i := slices.IndexFunc(m.fetching, began.Equal)
-			m.fetching = slices.Delete(m.fetching, i, i+1)
-			return then(m, result, err)
-		})
-	}
-}
-
-// waited is how long the oldest answer that is still to come has taken.
-func (m *model) waited() (_ time.Duration, waiting bool) {
-	switch {
-	case !m.connected:
-		return m.now.Sub(m.opened), true
-	case len(m.fetching) > 0:
-		return m.now.Sub(m.fetching[0]), true
-	}
-	return 0, false
-}
-
-// call is fetch for one call to the daemon.
-func call[P, R any](m *model, method api.Callable[P, R], params P, then func(*model, R, error) tea.Cmd) tea.Cmd {
-	ctx, client := m.ctx, m.Client
-	return fetch(m, func() (R, error) { return method.Call(ctx, client, params) }, then)
 }

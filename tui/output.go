@@ -170,9 +170,7 @@ func (p *outputPane) page(m *model, seat string, rows int) tea.Cmd {
 	}
 	p.asking = true
 	return call(m, api.Page, api.PageParams{Seat: seat, Back: rows < 0}, func(m *model, _ api.None, err error) tea.Cmd {
-		if p.asking = false; err != nil {
-			return m.tell("", err)
-		}
-		return nil
+		p.asking = false
+		return m.tell("", err)
 	})
 }

@@ -48,10 +48,8 @@ func (p *reviewPane) feed(m *model) tea.Cmd {
 		if task.ID != p.task.ID {
 			p.offset = 0
 		}
-		if p.asking, p.asked, p.task, p.cache = false, want, task, map[layoutKey][]string{}; err != nil {
-			return m.tell("", err)
-		}
-		return nil
+		p.asking, p.asked, p.task, p.cache = false, want, task, map[layoutKey][]string{}
+		return m.tell("", err)
 	})
 }
 

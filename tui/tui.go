@@ -1,7 +1,7 @@
 // Package tui is the dashboard: a client of the daemon, with no rules of its own.
 //
 // The root model routes messages and arranges panes. Each pane has a file; keys.go
-// is the one table of keys; feeds.go is all that is fetched from the daemon.
+// is the one table of keys; feeds.go has the streams, and the one way to fetch anything else.
 package tui
 
 import (

@@ -29,11 +29,8 @@ type toolInput struct {
 	Path      string `json:"file_path"`
 	URL       string `json:"url"`
 	Questions []struct {
-		Question string `json:"question"`
-		Options  []struct {
-			Label       string `json:"label"`
-			Description string `json:"description"`
-		} `json:"options"`
+		Question string            `json:"question"`
+		Options  []adapters.Option `json:"options"`
 	} `json:"questions"`
 }
 
@@ -52,11 +49,7 @@ func (s *session) promptOf(id string, h hookCall) adapters.Prompt {
 	case "AskUserQuestion":
 		var questions []adapters.Question
 		for _, q := range input.Questions {
-			question := adapters.Question{Text: q.Question}
-			for _, option := range q.Options {
-				question.Options = append(question.Options, strings.TrimSuffix(option.Label+": "+option.Description, ": "))
-			}
-			questions = append(questions, question)
+			questions = append(questions, adapters.Question{Text: q.Question, Options: q.Options})
 		}
 		return adapters.Questions(id, questions)
 	}
@@ -88,15 +81,6 @@ func (s *session) awaitAnswer(ctx context.Context, id string, h hookCall) (strin
 			return "", ctx.Err()
 		}
 	}
-}
-
-// locked makes a change to a session that is up to date, and reports the result.
-func (s *session) locked(change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.readStatus()
-	change()
-	s.report()
 }
 
 // closeDialogs lets go of hooks whose dialogs are over. Claude Code would leave them running.

@@ -53,7 +53,7 @@ type session struct {
 	handedIn               bool            // the turn has called a tool that finishes an assignment
 	background             time.Time       // until when the commands or agents that a turn has left running count as work
 	question               string
-	trying                 bool // whether its inbox takes rig's messages
+	trying                 bool // the trial message has no receipt yet
 	dialogs                []*dialog
 	unused                 bool // no turn has begun since the conversation was taken up
 	lastReceipt            int64
@@ -107,6 +107,15 @@ func (s *session) Adopt(ctx context.Context) error {
 	s.report()
 	go s.watchStatus(ctx)
 	return nil
+}
+
+// locked makes a change to a session that is up to date, and reports the result.
+func (s *session) locked(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.readStatus()
+	change()
+	s.report()
 }
 
 // begin notes that the session has started and its inbox is known.

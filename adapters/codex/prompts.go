@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"rig/adapters"
 	"rig/rig"
@@ -61,11 +60,11 @@ func ask(id string, questions []question) adapters.Prompt {
 	for _, q := range questions {
 		one := adapters.Question{Text: cmp.Or(q.Text, q.Title)}
 		for _, raw := range q.Options {
-			var option struct{ Label, Description string }
+			var option adapters.Option
 			if json.Unmarshal(raw, &option.Label) != nil {
 				_ = json.Unmarshal(raw, &option)
 			}
-			one.Options = append(one.Options, strings.TrimSuffix(option.Label+": "+option.Description, ": "))
+			one.Options = append(one.Options, option)
 		}
 		asked = append(asked, one)
 	}

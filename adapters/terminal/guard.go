@@ -82,11 +82,11 @@ func barePrompt(screen tmux.Screen) string {
 // asks reports whether a question or a numbered menu has the focus.
 func asks(screen tmux.Screen, before string) bool {
 	rows := strings.Split(strings.ToLower(screen.Text()), "\n")
-	last := strings.TrimSpace(rows[len(rows)-1])
+	last := strings.TrimRight(strings.TrimSpace(rows[len(rows)-1]), "?:>)] ")
 	if (strings.HasSuffix(before, "?") || strings.HasSuffix(before, ":")) && !drafted(before) {
 		return true
 	}
-	if strings.HasSuffix(strings.TrimRight(last, "?:>)] "), "y/n") || strings.HasSuffix(strings.TrimRight(last, "?:>)] "), "yes/no") {
+	if strings.HasSuffix(last, "y/n") || strings.HasSuffix(last, "yes/no") {
 		return true
 	}
 	return slices.ContainsFunc(rows[max(0, len(rows)-dialogRows):], func(row string) bool {

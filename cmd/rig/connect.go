@@ -12,8 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"rig/adapters"
 	"rig/proc"
 	"rig/rig"
@@ -67,17 +65,6 @@ func call[P, R any](ctx context.Context, a *app, method api.Callable[P, R], para
 		return result, err
 	}
 	return method.Call(ctx, a.client(home), params)
-}
-
-// onTask makes the body of a command whose first argument is a task's id.
-func onTask(run func(ctx context.Context, id rig.TaskID, rest []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		id, err := rig.ParseTaskID(args[0])
-		if err != nil {
-			return err
-		}
-		return run(cmd.Context(), id, args[1:])
-	}
 }
 
 // seatAddress resolves SEAT, in the rig of the working folder, or SEAT@RIG, from anywhere.
@@ -175,15 +162,4 @@ func (a *app) seatClient() (api.Client, error) {
 // once is a client that neither waits for a daemon nor starts one.
 func once(socket, seat string) api.Client {
 	return api.Client{Seat: seat, Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) { return api.Connect(ctx, socket) }}
-}
-
-// onSeat makes the body of a command that does one thing to one seat.
-func (a *app) onSeat(method api.Method[string, api.SeatInfo], done string) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		client, seat, err := a.seatAddress(args[0])
-		if err != nil {
-			return err
-		}
-		return report(a, func(seat api.SeatInfo) { a.say(done, seat.Seat) })(method.Call(cmd.Context(), client, seat))
-	}
 }

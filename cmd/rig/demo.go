@@ -73,7 +73,7 @@ func (a *app) demo(ctx context.Context) (err error) {
 	a.say("A demo with scripted seats: shell scripts stand in for the models. tmux, git and the checks are real.")
 	quiet := *demo
 	quiet.stdout = io.Discard
-	defer quiet.down(context.WithoutCancel(ctx)) //nolint:errcheck // it has failed to start, or is removed next
+	defer quiet.down(context.WithoutCancel(ctx), "") //nolint:errcheck // it has failed to start, or is removed next
 	// A start that is cut short leaves a daemon that down does not find.
 	starting, started := context.WithTimeout(context.WithoutCancel(ctx), demoTimeout)
 	defer started()

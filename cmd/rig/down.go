@@ -26,13 +26,13 @@ func (a *app) downCommand() *cobra.Command {
 					a.say("%s", note)
 				}
 				a.say("The rig is down. `rig up` brings it back as it was.")
-			})(a.down(cmd.Context(), args...))
+			})(a.down(cmd.Context(), strings.Join(args, "")))
 		},
 	})
 }
 
-func (a *app) down(ctx context.Context, name ...string) (notes []string, _ error) {
-	home, err := a.homeNamed(strings.Join(name, ""))
+func (a *app) down(ctx context.Context, name string) (notes []string, _ error) {
+	home, err := a.homeNamed(name)
 	if err != nil {
 		return nil, err
 	}

@@ -117,10 +117,7 @@ func (a *app) offerFirstTask(ctx context.Context, changes []scaffold.Change) err
 	for _, argv := range commands {
 		lines = append(lines, proc.Line(argv...))
 	}
-	if a.say("\nTo have requirements and first steps drafted from the code, run:\n%s", indent(strings.Join(lines, " &&\n"))); !a.interactive() {
-		return nil
-	}
-	if !a.confirm("Run that now?") {
+	if a.say("\nTo have requirements and first steps drafted from the code, run:\n%s", indent(strings.Join(lines, " &&\n"))); !a.interactive() || !a.confirm("Run that now?") {
 		return nil
 	}
 	pauseProgress()

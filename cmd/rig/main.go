@@ -93,22 +93,3 @@ func (a *app) run(ctx context.Context, args []string) int {
 	}
 	return exitFailure
 }
-
-// takes checks the number of arguments, and shows the command's own form when it is wrong.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < least:
-			return fmt.Errorf("An argument is missing. Use: %s", cmd.UseLine())
-		case len(args) > most:
-			return fmt.Errorf("%q is one argument too many; put text in quotes. Use: %s", rig.Title(args[most]), cmd.UseLine())
-		}
-		return nil
-	}
-}
-
-// withJSON gives a command the --json flag.
-func (a *app) withJSON(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().BoolVar(&a.json, "json", false, "print JSON")
-	return cmd
-}

@@ -2,23 +2,15 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"net"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"rig/rig"
 	"rig/rig/api"
-	"rig/rig/daemon"
 	"rig/rig/repo"
 )
-
-// glanceTime keeps one rig that does not answer from holding up a list of all.
-const glanceTime = 5 * time.Second
 
 // knownRig is a rig that `rig up` has made, anywhere.
 type knownRig struct {
@@ -98,70 +90,4 @@ func (a *app) enter(r knownRig) error {
 func (r knownRig) goneAdvice() string {
 	return fmt.Sprintf("The repository of %s is no longer at %s. Put it back; or run `rig down %s`, save what you need from the worktrees in %s, and delete that folder.",
 		r.Name, r.Checkout, r.ID, r.Home)
-}
-
-// glance is a rig as it is now.
-type glance struct {
-	knownRig
-	api.Update
-	running bool // its daemon is
-	err     error
-}
-
-// glances looks at every rig. It neither starts nor replaces a daemon.
-func (a *app) glances(ctx context.Context) ([]glance, error) {
-	rigs, err := a.rigs()
-	ctx, cancel := context.WithTimeout(ctx, glanceTime)
-	defer cancel()
-	seen, enough := make([]glance, len(rigs)), errors.New("enough")
-	var all sync.WaitGroup
-	for i, r := range rigs {
-		all.Go(func() {
-			g := &seen[i]
-			g.knownRig = r
-			client := api.Client{Dial: func(ctx context.Context, _ api.Class, _ int) (net.Conn, error) {
-				conn, err := api.Connect(ctx, r.Home.Socket())
-				if g.running = !absent(err); g.running {
-					return conn, err
-				}
-				return daemon.AsStored(ctx, r.Home, a.env)
-			}}
-			err := api.Watch.Stream(ctx, client, api.None{}, func(u api.Update) error {
-				g.Update = u
-				return enough
-			})
-			if err == nil || errors.Is(err, enough) {
-				g.Tasks, err = api.Tasks.Call(ctx, client, api.TasksParams{})
-			}
-			if g.err = err; errors.Is(err, context.DeadlineExceeded) {
-				g.err = fmt.Errorf("Its daemon does not answer. See %s.", r.Home.Log())
-			}
-		})
-	}
-	all.Wait()
-	return seen, err
-}
-
-// rigSeat is a seat of any rig.
-type rigSeat struct {
-	Rig   string `json:"rig"`
-	RigID string `json:"rig_id"`
-	api.SeatInfo
-}
-
-func (s rigSeat) address() string { return s.Seat + "@" + s.Rig }
-
-// everySeat lists the seats of all rigs, and warns of a rig that cannot be read.
-func (a *app) everySeat(ctx context.Context) ([]rigSeat, error) {
-	rigs, err := a.glances(ctx)
-	seats := []rigSeat{}
-	for _, r := range rigs {
-		if r.err != nil {
-			a.warn("%s (%s) cannot be read: %v", r.Name, r.ID, r.err)
-		}
-		for _, seat := range r.Seats {
-			seats = append(seats, rigSeat{r.Name, r.ID, seat})
-		}
-	}
-	return seats, err
 }

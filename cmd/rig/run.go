@@ -53,6 +53,7 @@ is logged out or has exited.`,
 }
 
 func (a *app) runTask(ctx context.Context, params api.AddParams, timeout time.Duration) error {
+	began := time.Now().Truncate(time.Millisecond) // as the log keeps times
 	// Standard output is for the report alone.
 	aside := *a
 	aside.stdout, aside.json = a.stderr, false
@@ -77,7 +78,7 @@ func (a *app) runTask(ctx context.Context, params api.AddParams, timeout time.Du
 				other, _ := call(following, a, api.Show, e.Task)
 				parts[e.Task] = other.Parent == id
 			}
-			if parts[e.Task] || e.Task == 0 && (rig.Need(e.Kind).StopsSeat() || e.Kind == string(rig.NeedLimit)) && e.Time.After(startOfCommand) {
+			if parts[e.Task] || e.Task == 0 && (rig.Need(e.Kind).StopsSeat() || e.Kind == string(rig.NeedLimit)) && e.Time.After(began) {
 				a.warn("%s  %-4s %-12s %s", e.Time.Local().Format(time.TimeOnly), e.Task, e.Kind, strings.TrimSpace(e.Seat+"  "+rig.Ends(e.Text, shownLog)))
 			}
 			return nil
@@ -96,5 +97,3 @@ func (a *app) runTask(ctx context.Context, params api.AddParams, timeout time.Du
 	}
 	return a.conclude(waited, err, a.printReport)
 }
-
-var startOfCommand = time.Now().Truncate(time.Millisecond)

@@ -6,25 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"rig/proc"
 )
-
-// Client is the command that attaches a terminal of its own to the session.
-func (s Server) Client(session string) (argv []string, env proc.Env) {
-	return s.argv(command{"attach-session", "-E", "-t", "=" + session}), s.Env.Without("TMUX", "TMUX_PANE")
-}
-
-// Detach detaches the person who last pressed a key in the caller's session.
-func (s Server) Detach(ctx context.Context) error {
-	s.Socket, _, _ = strings.Cut(s.Env.Get("TMUX"), ",")
-	client, _, _ := s.client(ctx)
-	if client == "" {
-		return errors.New("Nobody is attached.")
-	}
-	_, err := s.run(ctx, nil, command{"detach-client", "-t", client})
-	return err
-}
 
 // AddKeys gives one session two keys that need no prefix: Ctrl-q detaches, and Shift-Enter is
 // a new line. Bindings belong to the whole server, so the session gets a table of its own,
@@ -42,12 +24,6 @@ func (p Pane) AddKeys(ctx context.Context, table string) error {
 		command{"bind-key", "-T", table, "S-Enter", "send-keys", "C-j"},
 		command{"set-option", "-t", "=" + session + ":", "key-table", table},
 		command{"set-option", "-t", "=" + session + ":", "status-right", " Ctrl-q leaves it running "})
-	return err
-}
-
-// Front makes the pane the one that its session shows.
-func (p Pane) Front(ctx context.Context) error {
-	_, err := p.run(ctx, command{"select-window", "-t", p.target()}, command{"select-pane", "-t", p.target()})
 	return err
 }
 
