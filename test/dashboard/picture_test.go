@@ -108,7 +108,11 @@ func TestEveryViewWithTheRealHarnesses(t *testing.T) {
 			w.picture(fmt.Sprintf("%s-%dx%d", view, size[0], size[1]), size[0], size[1])
 		}
 		w.mouse(leftButton, "T2 -")
-		take("output", "▸T2", "▸checker", "Approved. I read", "1 landed")
+		// In 24 rows, Claude Code's input box and status line may leave no room for its last words.
+		if size[1] > 24 {
+			w.see("Approved. I read")
+		}
+		take("output", "▸T2", "▸checker", "❯", "1 landed")
 		w.press("2")
 		take("review", "Checks", "go vet ./...")
 		w.press("3")
