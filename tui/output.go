@@ -97,7 +97,8 @@ func (p *outputPane) draw(m *model, width, height int) (string, []string) {
 }
 
 func (p *outputPane) live(m *model, seat api.SeatInfo, width, height int) []string {
-	rows := p.screens[seat.Seat].tail(width, height)
+	shown, arrived := p.screens[seat.Seat]
+	rows := shown.tail(width, height)
 	switch {
 	case !m.rig.Up:
 		return hint("Nothing runs while the rig is down.", width)
@@ -105,6 +106,8 @@ func (p *outputPane) live(m *model, seat api.SeatInfo, width, height int) []stri
 		return rows
 	case seat.State == rig.SeatExited:
 		return hint(seat.Detail, width)
+	case !arrived:
+		return hint("Waiting for its screen…", width)
 	}
 	return hint(seat.Seat+" has printed nothing yet.", width)
 }
