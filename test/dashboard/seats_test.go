@@ -96,7 +96,7 @@ func TestNoOutputOrSizeBreaksABoxAndAFloodFreezesNothing(t *testing.T) {
 	w.press("Tab", "j")
 	w.see("▸flood")
 	first := w.until("numbers", func(screen string) bool {
-		return !strings.Contains(screen, "printed nothing") && !strings.Contains(screen, "│end")
+		return !strings.Contains(screen, "printed nothing") && !strings.Contains(screen, "Waiting for its screen") && !strings.Contains(screen, "│end")
 	})
 	w.until("more numbers", func(screen string) bool { return screen != first })
 	// Watching, switching and restarting in a flood are what can bring a tmux server down.
