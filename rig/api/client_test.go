@@ -39,7 +39,7 @@ func TestAListThatANewDaemonStartsOverHasEachTaskOnce(t *testing.T) {
 	pages := make(chan [][]rig.Summary, 2)
 	pages <- [][]rig.Summary{{{ID: 1}, {ID: 2}}}
 	pages <- [][]rig.Summary{{{ID: 1}, {ID: 2}}, {{ID: 3, Priority: 1}}}
-	HandleStream(&s, Tasks.Method, func(_ context.Context, _ Caller, _ TasksParams, send func([]rig.Summary) error) error {
+	HandleStream(&s, Tasks.All, func(_ context.Context, _ Caller, _ None, send func([]rig.Summary) error) error {
 		own := <-pages
 		for _, page := range own {
 			if err := send(page); err != nil {

@@ -10,7 +10,7 @@ import (
 // The methods that look.
 var (
 	Ps    = Method[None, []SeatInfo]{"ps", Look, true}
-	Tasks = Listing{Method[TasksParams, []rig.Summary]{"tasks", Look, true}}
+	Tasks = Listing{Method[TasksParams, []rig.Summary]{"tasks", Look, true}, Method[None, []rig.Summary]{"every_task", Look, true}}
 	Show  = Method[rig.TaskID, TaskInfo]{"show", Look, true}
 	Diff  = Method[rig.TaskID, Patch]{"diff", Look, true}
 	// Edits is Diff, with what an owner has changed since the candidate.

@@ -77,7 +77,8 @@ func (d *Daemon) surveyRefs(ctx context.Context) (s refSurvey, _ error) {
 func (d *Daemon) leftRefs(ctx context.Context, s refSurvey) ([]leftover, error) {
 	found, users := s.strays, d.users()
 	for _, set := range s.tasks {
-		if set.state != rig.Landed || set.active { // it may have moved on since
+		// One that was active may have other refs by now, so it stays as the survey found it. Others may have come back.
+		if set.state != rig.Landed && !set.active {
 			t, err := d.task(set.id)
 			if err != nil {
 				return nil, err

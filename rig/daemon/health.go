@@ -1,9 +1,7 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"rig/proc"
@@ -24,13 +22,7 @@ func openStore(home api.Home) (*store.Store, error) {
 }
 
 // Examine says what is wrong with a rig's database, if anything is.
-func Examine(home api.Home) error {
-	db, err := openStore(home)
-	if err != nil {
-		return err
-	}
-	return errors.Join(cmp.Or(db.Check(), db.Trouble()), db.Close())
-}
+func Examine(home api.Home) error { return store.Examine(home.Database()) }
 
 // troubles is the inbox item that says why nothing can be stored, if that is so. It takes no lock.
 func (d *Daemon) troubles() []rig.Item {

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"rig/rig"
@@ -21,30 +22,20 @@ func (d *Daemon) summaries(finished int) ([]rig.Summary, error) {
 	return rows, err
 }
 
-func (d *Daemon) list(_ context.Context, _ api.Caller, p api.TasksParams, send func([]rig.Summary) error) error {
-	if p.All {
-		return d.listAll(send)
-	}
-	finished := 0
-	if p.Recent {
-		finished = api.RecentTasks
-	}
-	rows, err := d.rows(finished)
-	if err != nil {
-		return err
-	}
-	return send(rows)
-}
-
-// rows is summaries, for those who do not hold the lock.
-func (d *Daemon) rows(finished int) ([]rig.Summary, error) {
+func (d *Daemon) list(_ context.Context, _ api.Caller, p api.TasksParams) ([]rig.Summary, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.summaries(finished)
+	switch {
+	case p.All:
+		return nil, errors.New("This program is older than the rig's daemon, and cannot list all tasks. Start it again.")
+	case p.Recent:
+		return d.summaries(api.RecentTasks)
+	}
+	return d.summaries(0)
 }
 
 // listAll holds neither the lock nor the database for more than a page.
-func (d *Daemon) listAll(send func([]rig.Summary) error) error {
+func (d *Daemon) listAll(_ context.Context, _ api.Caller, _ api.None, send func([]rig.Summary) error) error {
 	for last := rig.TaskID(0); ; {
 		page, err := d.store.Summaries(last)
 		if err != nil || len(page) == 0 {

@@ -13,7 +13,8 @@ func (d *Daemon) route() {
 	s := &d.server
 	s.Admit = d.admit
 	api.Handle(s, api.Ps, d.ps)
-	api.HandleStream(s, api.Tasks.Method, d.list)
+	api.Handle(s, api.Tasks.Some, d.list)
+	api.HandleStream(s, api.Tasks.All, d.listAll)
 	api.Handle(s, api.Show, d.show)
 	api.Handle(s, api.Diff, d.diff)
 	api.Handle(s, api.Edits, d.edits)

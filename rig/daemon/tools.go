@@ -244,8 +244,8 @@ func (c toolCall) addTask(ctx context.Context, args api.NewTask) (api.CallResult
 	return data(fmt.Sprintf("Queued as %s.", added.ID), added, err)
 }
 
-func (c toolCall) listTasks(_ context.Context, _ api.None) (api.CallResult, error) {
-	tasks, err := c.rows(0)
+func (c toolCall) listTasks(ctx context.Context, _ api.None) (api.CallResult, error) {
+	tasks, err := c.list(ctx, c.Caller, api.TasksParams{})
 	return data("", tasks, err)
 }
 

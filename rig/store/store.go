@@ -32,10 +32,31 @@ type Store struct {
 }
 
 // Open opens or creates the database, and brings its schema up to date.
-func Open(path string) (*Store, error) { return connect(path, true) }
+func Open(path string) (*Store, error) { return upToDate(path, true) }
 
 // Reopen is Open for a rig that has run before. To it, a database that is missing or empty is a damaged one.
-func Reopen(path string) (*Store, error) { return connect(path, false) }
+func Reopen(path string) (*Store, error) { return upToDate(path, false) }
+
+// Examine says what is wrong with the database of a rig that has run before, if anything is.
+// It leaves the format as it is, since an older daemon may be using it.
+func Examine(path string) error {
+	s, err := connect(path, false)
+	if err != nil {
+		return err
+	}
+	return errors.Join(cmp.Or(s.Check(), s.Trouble()), s.Close())
+}
+
+func upToDate(path string, create bool) (*Store, error) {
+	s, err := connect(path, create)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.migrate(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
 
 func connect(path string, create bool) (_ *Store, err error) {
 	h, flags := &health{path: path}, os.O_RDWR|os.O_CREATE
@@ -59,7 +80,11 @@ func connect(path string, create bool) (_ *Store, err error) {
 		return nil, errors.Join(h.explain(err), h.file.Close())
 	}
 	s := &Store{health: h, link: l}
-	if err := s.migrate(create); err != nil {
+	version, err := s.format()
+	if err == nil && (version < 0 || version == 0 && !create) {
+		err = h.damaged("it holds no rig")
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -85,12 +110,9 @@ func (s *Store) format() (int, error) {
 	return version, err
 }
 
-func (s *Store) migrate(create bool) error {
-	switch version, err := s.format(); {
-	case err != nil || version == len(scripts):
+func (s *Store) migrate() error {
+	if version, err := s.format(); err != nil || version == len(scripts) {
 		return err
-	case version < 0 || version == 0 && !create:
-		return s.health.damaged("it holds no rig")
 	}
 	return s.Atomically(func(tx *Store) error {
 		version, err := tx.format()

@@ -73,6 +73,17 @@ func TestANewerFormatIsRefusedUntouched(t *testing.T) {
 	}
 }
 
+func TestExaminingLeavesAnOlderFormatToItsDaemon(t *testing.T) {
+	dump, err := os.ReadFile(filepath.Join("testdata", "format-3.sql"))
+	must(t, err)
+	path := database(t, string(dump))
+	before, err := os.ReadFile(path)
+	must(t, errors.Join(err, Examine(path)))
+	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+		t.Error("the file has changed")
+	}
+}
+
 // holds reports whether now has all that the JSON value was had.
 func holds(now, was any) bool {
 	switch was := was.(type) {

@@ -229,6 +229,10 @@ func BenchmarkHarnessTool(b *testing.B) {
 				seated.AwaitSeat("owner", rig.SeatIdle)
 				turn("rig", seated, seated.Seat("owner").Dir, seated.Pane("owner"), func(note string) { seated.Rig("send", "owner", note) })
 			}
+			// A hook that reaches nobody would be quick too.
+			seated.steps.Store(&[]model.Step{model.Shell("sleep 1")})
+			seated.Rig("send", "owner", seated.note())
+			seated.Await("word of the tool", func() bool { return strings.Contains(seated.Seat("owner").Detail, "sleep 1") })
 			bare.stopBare()
 			seated.Rig("down")
 		}
