@@ -75,7 +75,8 @@ func (q *queuePane) take(tasks []rig.Summary) (ready bool) {
 		known, ok := q.tasks[task.ID]
 		ready = ready || task.State == rig.Ready && (!ok || known.State != rig.Ready)
 		if !ok {
-			q.tasks[task.ID], q.all = task, append(q.all, task)
+			known = new(*task) // its own, or the whole of each update would stay in memory
+			q.tasks[task.ID], q.all = known, append(q.all, known)
 		} else if !task.Updated.Before(known.Updated) {
 			*known = *task
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +38,8 @@ func (r *Repo) diffTo(ctx context.Context, w io.Writer, from, to string, paths [
 		return err
 	}
 	fixed := []string{"diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"}
-	err := r.git.print(ctx, w, slices.Concat(fixed, options, []string{from, to, "--"}, literal(paths...))...)
+	// It would read the whole of the user's index, which has no part in the answer.
+	err := r.git.with("GIT_INDEX_FILE", filepath.Join(r.loc.Common, "rig-no-index")).print(ctx, w, slices.Concat(fixed, options, []string{from, to, "--"}, literal(paths...))...)
 	for _, end := range []string{from, to} {
 		if err != nil && saidNo(r.git.run(ctx, "cat-file", "-e", end)) {
 			return fmt.Errorf("the commit %s is no longer in this repository: git prunes what `rig gc` has freed. `rig show` still has the task's record", rig.Short(end))

@@ -44,6 +44,7 @@ func idle(b *testing.B, u *user.User, pids []int) {
 		}
 		return nanos
 	}
+	<-time.After(3 * time.Second) // for the work that follows a start
 	for b.Loop() {
 		before := cpu()
 		<-time.After(span) // the span is what is measured
