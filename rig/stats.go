@@ -37,9 +37,6 @@ type Tally struct {
 
 // Tallies counts a task once for each of its reviewers, with the tokens that its seats used.
 func (t Task) Tallies(usage []Usage) (tallies []Tally) {
-	tokens := func(seat string) int64 {
-		return Spent(slices.DeleteFunc(slices.Clone(usage), func(u Usage) bool { return u.Seat != seat })).Tokens
-	}
 	for i, first := range t.Reviews {
 		if t.LastOwner == "" || slices.ContainsFunc(t.Reviews[:i], func(r Review) bool { return r.Seat == first.Seat }) {
 			continue
@@ -47,7 +44,8 @@ func (t Task) Tallies(usage []Usage) (tallies []Tally) {
 		own := slices.DeleteFunc(slices.Clone(t.Reviews), func(r Review) bool { return r.Seat != first.Seat })
 		tally := Tally{
 			Pair: Pair{t.LastOwner, t.Vendor, first.Seat, first.Harness}, Tasks: 1, Defects: int64(len(Findings(own, Defect))), Rounds: int64(t.Round),
-			Millis: own[len(own)-1].Time.Sub(t.Created).Round(time.Millisecond).Milliseconds(), OwnerTokens: tokens(t.LastOwner), CheckerTokens: tokens(first.Seat),
+			Millis:      own[len(own)-1].Time.Sub(t.Created).Round(time.Millisecond).Milliseconds(),
+			OwnerTokens: SpentBy(t.LastOwner, usage).Tokens, CheckerTokens: SpentBy(first.Seat, usage).Tokens,
 		}
 		if first.Decision == Approve {
 			tally.FirstPass = 1

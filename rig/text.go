@@ -122,6 +122,14 @@ func Fenced(language, text string) string {
 // Quoted writes commands in a row, each in backticks.
 func Quoted(commands []string) string { return "`" + strings.Join(commands, "`, `") + "`" }
 
+// IsHex reports whether text is that many lower-case hexadecimal digits.
+func IsHex(text string, digits int) bool {
+	return len(text) == digits && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+// IsCommit reports whether text has the form of a commit's full hash.
+func IsCommit(text string) bool { return IsHex(text, 40) || IsHex(text, 64) }
+
 // Short abbreviates a commit hash.
 func Short(hash string) string { return hash[:min(len(hash), shortHash)] }
 

@@ -35,6 +35,17 @@ func Spent(usage []Usage) (sum Spending) {
 	return sum
 }
 
+// SpentBy is Spent for one seat's part of usage.
+func SpentBy(seat string, usage []Usage) Spending {
+	var own []Usage
+	for _, u := range usage {
+		if u.Seat == seat {
+			own = append(own, u)
+		}
+	}
+	return Spent(own)
+}
+
 // UsedUp reports whether the budget has been spent since the total stood at since.
 func (s Spending) UsedUp(since, now Spending) bool {
 	return s.Tokens > 0 && now.Tokens-since.Tokens >= s.Tokens || s.Cost > 0 && now.Cost-since.Cost >= s.Cost

@@ -64,14 +64,14 @@ func (t TaskInfo) Cost() string {
 	if total.Tokens == 0 {
 		return fmt.Sprintf("%s, and no tokens that a harness reported", took)
 	}
-	bySeat, seats := map[string][]rig.Usage{}, []string{}
+	var seats []string
 	for _, usage := range t.Tokens {
-		if bySeat[usage.Seat] = append(bySeat[usage.Seat], usage); len(bySeat[usage.Seat]) == 1 {
+		if !slices.Contains(seats, usage.Seat) {
 			seats = append(seats, usage.Seat)
 		}
 	}
 	for i, seat := range seats {
-		spent := rig.Spent(bySeat[seat])
+		spent := rig.SpentBy(seat, t.Tokens)
 		if seats[i] = fmt.Sprintf("%s %d", seat, spent.Tokens); spent.Cost > 0 {
 			seats[i] += " for about " + rig.Dollars(spent.Cost)
 		}

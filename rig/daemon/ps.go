@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"rig/rig"
 	"rig/rig/api"
@@ -18,18 +17,16 @@ func (d *Daemon) seatInfos() ([]api.SeatInfo, error) {
 	spent, spentErr := d.store.UsageSince("")
 	infos, errs := make([]api.SeatInfo, len(d.spec.Seats)), []error{err, spentErr}
 	for i, seat := range d.spec.Seats {
-		info, own := &infos[i], func(usage []rig.Usage) rig.Spending {
-			return rig.Spent(slices.DeleteFunc(slices.Clone(usage), func(u rig.Usage) bool { return u.Seat != seat.Name }))
-		}
+		info := &infos[i]
 		*info = api.SeatInfo{
 			Seat: seat.Name, Role: seat.Role, Harness: seat.Harness, Model: seat.Model, State: rig.SeatExited,
 			Detail: "the rig is down", Task: held[seat.Name], Mail: unsent[seat.Name], Dir: d.worktreeDir(seat.Name),
 			Group: seat.Group, Pod: seat.Pod, Shell: seat.Shell(), Adopted: seat.Adopted,
-			Spending: own(spent), FallbackFor: d.covers[seat.Name].For, ResetsAt: d.covers[seat.Name].Until,
+			Spending: rig.SpentBy(seat.Name, spent), FallbackFor: d.covers[seat.Name].For, ResetsAt: d.covers[seat.Name].Until,
 		}
 		if info.Task != 0 && info.Tokens > 0 {
 			usage, err := d.store.Usage(info.Task)
-			info.OnTask, errs = own(usage), append(errs, err)
+			info.OnTask, errs = rig.SpentBy(seat.Name, usage), append(errs, err)
 		}
 		if m, ok := d.team[seat.Name]; ok {
 			status := m.Status()

@@ -67,16 +67,10 @@ const (
 	PlanStored     PlanStatus = "stored"   // the STEP's own, with its report in the project
 )
 
-func isHex(text string, digits int) bool {
-	return len(text) == digits && strings.Trim(text, "0123456789abcdef") == ""
-}
-
-func isCommit(text string) bool { return isHex(text, 40) || isHex(text, 64) }
-
 // isHash admits an empty one too.
 func isHash(text string) bool {
 	sum, named := strings.CutPrefix(text, "sha256:")
-	return text == "" || named && isHex(sum, 64)
+	return text == "" || named && rig.IsHex(sum, 64)
 }
 
 // plainBranch admits no name that a shell or `git push` would read as anything else.
@@ -148,10 +142,10 @@ func (d Document) validate() error {
 		{"schemaVersion", d.SchemaVersion == version},
 		{"kind", d.Kind == kind},
 		{"taskId", err == nil && id.String() == d.TaskID},
-		{"gitHeadBeforeHandoff", isCommit(source.Work)},
-		{"base", isCommit(source.Base)},
+		{"gitHeadBeforeHandoff", rig.IsCommit(source.Work)},
+		{"base", rig.IsCommit(source.Base)},
 		{"branch", plainBranch(source.Branch)},
-		{"follows", len(source.Follows) <= rig.MaxHandoffs && !slices.ContainsFunc(source.Follows, func(c string) bool { return !isCommit(c) })},
+		{"follows", len(source.Follows) <= rig.MaxHandoffs && !slices.ContainsFunc(source.Follows, func(c string) bool { return !rig.IsCommit(c) })},
 		{"template", facts.Template != "" && len(facts.Template) < 256},
 		{"level", facts.Level >= rig.MinLevel && facts.Level <= rig.MaxLevel},
 		{"harnesses", len(facts.Harnesses) <= len(rig.Harnesses) && !slices.ContainsFunc(facts.Harnesses, func(h rig.Harness) bool { return !slices.Contains(rig.Harnesses, h) })},

@@ -38,7 +38,7 @@ func (r *Repo) diffTo(ctx context.Context, w io.Writer, from, to string, paths [
 		return err
 	}
 	fixed := []string{"diff-tree", "-r", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"}
-	// It would read the whole of the user's index, which has no part in the answer.
+	// It would read the whole of the user's index, only to find a .gitattributes that their checkout lacks on disk.
 	err := r.git.with("GIT_INDEX_FILE", filepath.Join(r.loc.Common, "rig-no-index")).print(ctx, w, slices.Concat(fixed, options, []string{from, to, "--"}, literal(paths...))...)
 	for _, end := range []string{from, to} {
 		if err != nil && saidNo(r.git.run(ctx, "cat-file", "-e", end)) {

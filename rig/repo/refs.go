@@ -4,13 +4,15 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"rig/rig"
 )
 
 // hashIn returns the commit in one of git's ref files, which saves starting git. It returns ""
 // wherever only git can tell: for a ref that is symbolic, packed, kept in a table or absent.
 func hashIn(dir, ref string) string {
 	hash := readLine(dir, ref)
-	if len(hash) != 40 && len(hash) != 64 || strings.Trim(hash, "0123456789abcdef") != "" || strings.Trim(hash, "0") == "" {
+	if !rig.IsCommit(hash) || strings.Trim(hash, "0") == "" {
 		return ""
 	}
 	return hash
