@@ -15,6 +15,23 @@ import (
 	"rig/test/sandbox"
 )
 
+// trust answers Claude Code's trust dialog with Yes. An Enter in the dialog's first moments
+// is refused and soon puts the choice back on No, where one more would exit.
+func (s *stage) trust(pane string) {
+	s.t.Helper()
+	var screen string
+	shows := func(choice string) bool {
+		screen = s.Screen(pane)
+		return strings.Contains(screen, choice)
+	}
+	s.Await("the repository to be trusted", func() bool {
+		s.press(pane, "NPage", "Yes to be chosen", func() bool { return shows("❯ Yes") })
+		s.Tmux("send-keys", "-t", pane, "Enter")
+		s.Await("the dialog to take or refuse Enter", func() bool { return !shows("❯ Yes") })
+		return !strings.Contains(screen, "❯ No")
+	})
+}
+
 func TestUntrustedFolderWaitsForTheUser(t *testing.T) {
 	t.Parallel()
 	s := newStage(t)
@@ -27,8 +44,7 @@ func TestUntrustedFolderWaitsForTheUser(t *testing.T) {
 	}
 	pane := s.Pane("solo")
 	contains(t, "the screen", s.Screen(pane), "❯ No")
-	s.press(pane, "NPage", "Yes to be chosen", func() bool { return strings.Contains(s.Screen(pane), "❯ Yes") })
-	s.Tmux("send-keys", "-t", pane, "Enter")
+	s.trust(pane)
 	s.heard("sent-before-trust", 0)
 	s.Await("an empty inbox", func() bool { return len(s.Inbox()) == 0 })
 }
