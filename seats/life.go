@@ -159,7 +159,8 @@ func (s *Seat) launch(ctx context.Context, probe bool) bool {
 		s.record.Mark, s.record.Print = s.config.Mark+"/"+rand.Text()[:8], s.config.Print
 		probe = probe || s.recast()
 		s.record.Fallback, s.record.Resumed, s.record.Dir = s.config.Fallback, false, seat.Dir
-		s.record.Harness, s.record.Role, s.record.Failure, s.record.Roots = seat.Harness, seat.Role, "", nil
+		s.record.Harness, s.record.Role, s.record.Failure = seat.Harness, seat.Role, ""
+		s.record.Roots, s.record.Tools = nil, nil
 		r = s.open(ctx, probe)
 	})
 	err := errors.Join(os.MkdirAll(r.config.Launch.Files, 0o700), os.MkdirAll(r.config.Launch.Readable, 0o700))
@@ -186,8 +187,10 @@ func (s *Seat) Running() bool {
 	if b := s.config.Borrowed; b != nil {
 		return b.Process.Alive()
 	}
-	return len(s.record.Roots) > 0 && !slices.ContainsFunc(s.record.Roots, func(id proc.ID) bool { return !id.Alive() })
+	return len(s.record.Roots) > 0 && !slices.ContainsFunc(s.record.Roots, gone)
 }
+
+func gone(id proc.ID) bool { return !id.Alive() }
 
 // Adopt takes up the harness that an earlier daemon left running, or else starts it again.
 func (s *Seat) Adopt(ctx context.Context, prepare Prepare) {
@@ -197,12 +200,15 @@ func (s *Seat) Adopt(ctx context.Context, prepare Prepare) {
 			s.start(ctx, false)
 			return
 		}
-		r := s.open(ctx, false)
+		r, servers := s.open(ctx, false), s.record.Tools
 		go func() {
-			if r.session.Adopt(r.ctx) == nil {
-				r.begin()
-			} else {
+			if r.session.Adopt(r.ctx) != nil {
 				r.update(func(*Seat) { s.start(ctx, false) })
+				return
+			}
+			r.begin()
+			for _, server := range servers {
+				go r.watchTools(server)
 			}
 		}()
 	})

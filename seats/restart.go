@@ -29,11 +29,11 @@ func (r *run) Fail(cause error) {
 		}
 		defer s.endTurn()
 		status, why, generation := s.Status(), cause.Error(), 0
-		screen, gone := r.Pane().Capture(r.ctx, 20)
+		screen, closed := r.Pane().Capture(r.ctx, 20)
 		if screen = strings.Join(strings.FieldsFunc(screen, func(r rune) bool { return r == '\n' }), "\n"); screen != "" && !hopeless(cause) {
 			why += " Its last output:\n" + rig.Tail(screen, lastWords)
 		}
-		if gone != nil && r.config.Borrowed == nil {
+		if closed != nil && r.config.Borrowed == nil {
 			why = fmt.Sprintf("The tmux session of %s is gone.", s.name)
 		}
 		r.update(func(*Seat) {
@@ -44,7 +44,7 @@ func (r *run) Fail(cause error) {
 			return // it is being started or stopped anyway
 		}
 		// Whoever ends a tmux session or server means it, and rig does not start another behind their back.
-		if s.sweep(); gone != nil || hopeless(cause) {
+		if s.sweep(); closed != nil || hopeless(cause) {
 			s.unlessRestarted(generation, func() { s.exited(why) })
 			return
 		}

@@ -56,7 +56,8 @@ type Borrowed struct {
 type record struct {
 	Mark    string        `json:"mark"`
 	Pane    tmux.Pane     `json:"pane"`
-	Roots   []proc.ID     `json:"roots"` // the pane's process and its helpers
+	Roots   []proc.ID     `json:"roots"`           // the pane's process and its helpers
+	Tools   []proc.ID     `json:"tools,omitempty"` // the harness's own runs of `rig seat mcp`
 	Memo    adapters.Memo `json:"memo"`
 	Print   string        `json:"print"`
 	Harness rig.Harness   `json:"harness"`
@@ -267,10 +268,18 @@ func (s *Seat) watch() (Status, *run, <-chan struct{}) {
 // Wake tells the seat that its mailbox has changed.
 func (s *Seat) Wake() { s.update(func() {}) }
 
-// Session returns the running harness's side of a contract, if mark is that launch's or is unknown.
+// current returns the run under way, if mark is that launch's or is unknown.
+func (s *Seat) current(mark string) *run {
+	if _, r, _ := s.watch(); r != nil && (mark == "" || proc.Under(mark, r.mark)) {
+		return r
+	}
+	return nil
+}
+
+// Session returns the current run's side of a contract.
 func Session[T any](s *Seat, mark string) (session T, err error) {
-	_, r, _ := s.watch()
-	if r == nil || mark != "" && !proc.Under(mark, r.mark) {
+	r := s.current(mark)
+	if r == nil {
 		return session, fmt.Errorf("This run of the seat %s is over.", s.name)
 	}
 	session, ok := r.session.(T)

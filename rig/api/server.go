@@ -16,6 +16,7 @@ import (
 type Caller struct {
 	Seat string // empty for the user
 	Mark string // the process mark that shows it, if it has one
+	PID  int
 }
 
 // Server routes calls to their handlers.

@@ -48,8 +48,8 @@ func (d *Daemon) hook(ctx context.Context, from api.Caller, p api.HookParams) (s
 }
 
 func (d *Daemon) toolsListed(_ context.Context, from api.Caller, _ api.None) (api.None, error) {
-	if session, err := sessionOf[adapters.Hooked](d, from); err == nil {
-		session.ToolsListed()
+	if m, err := d.member(from.Seat); err == nil {
+		m.ToolsListed(from.Mark, from.PID)
 	}
 	return api.None{}, nil
 }

@@ -67,7 +67,7 @@ func (d *Daemon) admit(class api.Class, pid int, claim string) (api.Caller, erro
 	if class == api.Look || class == api.Launch {
 		return api.Caller{}, nil
 	}
-	from := api.Caller{Seat: claim, Mark: proc.Origin(pid, d.mark())}
+	from := api.Caller{Seat: claim, Mark: proc.Origin(pid, d.mark()), PID: pid}
 	switch parts := strings.Split(from.Mark, "/"); {
 	case len(parts) > 2 && parts[1] == markSeat:
 		from.Seat = parts[2]

@@ -6,10 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
-	"rig/proc"
 	"rig/test/model"
 )
 
@@ -53,14 +51,8 @@ func TestABurstArrivesOnceAndInOrderThroughKills(t *testing.T) {
 func TestASeatWorksOnWithNoDaemonAndNoParent(t *testing.T) {
 	onBoth(t, func(t *testing.T, h harness) {
 		s, pane := owner(t, h)
-		for _, which := range []string{"daemon --home", "daemon --serve"} {
-			for _, p := range s.Processes() {
-				if id, alive := proc.Identify(p.PID); alive && strings.Contains(strings.Join(p.Argv, " "), which) {
-					_ = syscall.Kill(id.PID, syscall.SIGKILL)
-					_ = id.Wait(t.Context())
-				}
-			}
-		}
+		s.kill("daemon --home")
+		s.kill("daemon --serve")
 		s.on("typed-alone", model.Shell("echo stepped"), model.Say("finished-alone"))
 		s.draft(pane, "typed-alone")
 		s.press(pane, "Enter", "the turn to end", func() bool { return strings.Contains(s.Screen(pane), "finished-alone") })

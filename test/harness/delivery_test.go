@@ -3,9 +3,7 @@ package harness_test
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"rig/rig"
@@ -209,7 +207,7 @@ func TestAFirstPromptWaitsForTheTools(t *testing.T) {
 	}
 	defer send.Wait() //nolint:errcheck // the request is the proof
 	s.AwaitSeat("owner", rig.SeatWorking)
-	s.Run("sh", "-c", ": >"+gate)
+	s.Run("sh", "-c", `: >"$0"; rm "$0"`, gate) // for later launches too
 	request := s.heard("the-first-prompt", 0)
 	if !request.Offers("mcp__rig__submit") {
 		t.Errorf("the model has only %q", request.Tools)
@@ -219,15 +217,12 @@ func TestAFirstPromptWaitsForTheTools(t *testing.T) {
 	lacks(t, "the screen", s.Screen(s.Pane("owner")), "hook error")
 
 	// The server also carries the hooks that give a receipt, and a message has to count without them.
-	for _, p := range s.Processes() {
-		if slices.Contains(p.Argv, "--role=owner") && slices.Contains(p.Argv, "mcp") {
-			_ = syscall.Kill(p.PID, syscall.SIGKILL)
-		}
-	}
+	s.kill("seat mcp")
 	s.tell("owner", "with-no-server")
 	s.heard("with-no-server", 0)
+	s.Await("a new server", func() bool { return len(s.running("seat mcp")) > 0 })
 	s.rest("owner")
-	if n := strings.Count(s.Rig("capture", "owner", "--history=100"), "with-no-server"); n != 1 {
+	if n := strings.Count(said(s.ask("owner", "afterwards")), "with-no-server"); n != 1 {
 		t.Errorf("the message arrived %d times", n)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"rig/proc"
 	"rig/rig"
 	"rig/test/model"
 	"rig/test/sandbox"
@@ -146,25 +147,31 @@ func TestSeatsOutliveTheDaemonAndItsTroubles(t *testing.T) {
 	})
 }
 
+// running lists the stage's processes whose command line holds words.
+func (s *stage) running(words string) []sandbox.Process {
+	return slices.DeleteFunc(s.Processes(), func(p sandbox.Process) bool { return !strings.Contains(strings.Join(p.Argv, " "), words) })
+}
+
+// kill returns once those processes are gone.
+func (s *stage) kill(words string) {
+	s.t.Helper()
+	found := s.running(words)
+	if len(found) == 0 {
+		s.t.Fatalf("nothing runs %q", words)
+	}
+	for _, p := range found {
+		if id, alive := proc.Identify(p.PID); alive {
+			_ = syscall.Kill(id.PID, syscall.SIGKILL)
+			_ = id.Wait(s.t.Context())
+		}
+	}
+}
+
 // killDaemon returns once its parent has started another.
 func (s *stage) killDaemon() {
 	s.t.Helper()
-	daemon := func() int {
-		for _, p := range s.Processes() {
-			if slices.Contains(p.Argv, "daemon") && slices.Contains(p.Argv, "--serve") {
-				return p.PID
-			}
-		}
-		return 0
-	}
-	old := daemon()
-	if old == 0 {
-		s.t.Fatal("no daemon is running")
-	}
-	if err := syscall.Kill(old, syscall.SIGKILL); err != nil {
-		s.t.Fatal(err)
-	}
-	s.Await("a new daemon", func() bool { now := daemon(); return now != 0 && now != old })
+	s.kill("daemon --serve")
+	s.Await("a new daemon", func() bool { return len(s.running("daemon --serve")) > 0 })
 }
 
 func TestAServerLeftRunningHoldsNothingUp(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"rig/rig"
+	"rig/rig/api"
 	"rig/test/model"
 )
 
@@ -66,5 +67,41 @@ func TestATurnOutlivesItsHarnessTmuxAndItsContext(t *testing.T) {
 			s.Rig("interrupt", "owner")
 			s.AwaitItem(rig.NeedResume)
 		}
+	})
+}
+
+func TestASeatThatLosesRigsToolsIsRestarted(t *testing.T) {
+	onBoth(t, func(t *testing.T, h harness) {
+		s, pane := owner(t, h)
+		dir := s.Seat("owner").Dir
+
+		// In mid-turn, before it could submit.
+		s.act("Implement T1", func(r model.Request) model.Step {
+			if strings.Count(said(r), "Implement T1") > 1 {
+				return model.Sequence(r, submit("Add b"))
+			}
+			return model.Sequence(r, model.WriteFile(dir+"/b.txt", "b\n"), model.Say("").After(make(chan struct{})))
+		})
+		s.Rig("send", "Add b")
+		s.heard("Implement T1", 1)
+		s.kill("seat mcp")
+		s.AwaitTask("T1", rig.Ready)
+		contains(t, "the log", s.Rig("log"), "lost rig's tools", "resumed")
+		contains(t, "the diff", s.Rig("diff", "T1"), "+b")
+		s.rest("owner")
+
+		// Under a draft, and under a daemon that did not see the server start.
+		s.AwaitScreen(pane, "done")
+		s.draft(pane, "unsent words")
+		s.killDaemon()
+		s.kill("seat mcp")
+		contains(t, "the inbox", s.AwaitItem(rig.NeedInput).Text, "lost rig's tools", "draft")
+		if told := s.tell("owner", "sent-without-tools"); told.State.Taken() {
+			t.Errorf("with no tools: %s", told)
+		}
+		contains(t, "the screen", s.Screen(pane), "unsent words")
+		s.on("sent-without-tools", model.Tool("task", api.TaskArgs{ID: "T1"}))
+		s.Tmux("send-keys", "-t", pane, "C-u")
+		contains(t, "the tool's result", s.heard("sent-without-tools", 1).Results[0], "Add b")
 	})
 }
