@@ -28,6 +28,19 @@ func BenchmarkCommand(b *testing.B) {
 				})
 			}
 			b.Run("rig send, until its id", func(b *testing.B) { measure(b, func() time.Duration { return untilID(b, u) }) })
+			b.Run("rig whoami", func(b *testing.B) {
+				inSeat := []string{"env", "RIG_SEAT=owner-1", "RIG_SOCKET=" + homeOf(u).Socket(), "rig", "whoami"}
+				measure(b, func() time.Duration { return command(b, u, inSeat...) })
+			})
+			for name, argv := range map[string][]string{"tmux attach": {"tmux", "attach", "-t", u.Pane("owner-1")}, "rig attach": {"rig", "attach", "owner-1"}} {
+				b.Run(name, func(b *testing.B) {
+					measure(b, func() time.Duration {
+						began, v := time.Now(), onTerminal(b, u.Command(argv...))
+						defer v.close()
+						return v.await("owner-1").Sub(began) // in the status line
+					})
+				})
+			}
 			b.Run("rig restart", func(b *testing.B) {
 				measure(b, func() time.Duration {
 					defer u.AwaitSeat("checker-2", rig.SeatIdle)
@@ -86,6 +99,20 @@ func BenchmarkUp(b *testing.B) {
 			u.Rig("up", "-d")
 			return command(b, u, "rig", "down")
 		})
+	})
+}
+
+// BenchmarkRun takes a one-file task from the start of the command to its report, with an empty check.
+func BenchmarkRun(b *testing.B) {
+	for _, s := range []size{usual, busy, wide} {
+		b.Run(s.String(), func(b *testing.B) {
+			u := withPast(b, s, "")
+			measure(b, func() time.Duration { return command(b, u, "rig", "run", "Add a file") })
+		})
+	}
+	b.Run("demo", func(b *testing.B) {
+		u := user.New(b)
+		measure(b, func() time.Duration { return command(b, u, "rig", "demo") })
 	})
 }
 

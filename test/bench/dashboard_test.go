@@ -18,7 +18,7 @@ import (
 
 const columns, rows = 200, 50
 
-// viewer is a terminal with the dashboard in it.
+// viewer is a terminal with a program in it, as a rule the dashboard.
 type viewer struct {
 	b        *testing.B
 	cmd      *exec.Cmd
@@ -32,8 +32,10 @@ type chunk struct {
 	at   time.Time
 }
 
-func open(b *testing.B, u *user.User) *viewer {
-	v := &viewer{b: b, cmd: u.Command("rig", "tui"), emulator: vt.NewEmulator(columns, rows), output: make(chan chunk, 1<<12)}
+func open(b *testing.B, u *user.User) *viewer { return onTerminal(b, u.Command("rig", "tui")) }
+
+func onTerminal(b *testing.B, cmd *exec.Cmd) *viewer {
+	v := &viewer{b: b, cmd: cmd, emulator: vt.NewEmulator(columns, rows), output: make(chan chunk, 1<<12)}
 	var err error
 	if v.pty, err = pty.StartWithSize(v.cmd, &pty.Winsize{Cols: columns, Rows: rows}); err != nil {
 		b.Fatal(err)

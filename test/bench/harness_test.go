@@ -240,6 +240,28 @@ func BenchmarkHarnessTool(b *testing.B) {
 	})
 }
 
+// BenchmarkHarnessInterrupt runs from the start of `rig interrupt`, while the model thinks, until its exit and until the seat is idle.
+func BenchmarkHarnessInterrupt(b *testing.B) {
+	const rounds = 5
+	onBoth(b, func(b *testing.B, h harness) {
+		d := newDesk(b, h)
+		d.startSeat()
+		d.steps.Store(&[]model.Step{model.Say("").After(make(chan struct{}))})
+		series(b, d.User, func(t *tour) {
+			for range rounds {
+				note := d.note()
+				d.Rig("send", "owner", note)
+				d.model.Await(b, func(r model.Request) bool { return strings.HasSuffix(r.Prompt, note) })
+				<-time.After(settle)
+				t.times["idle"] = append(t.times["idle"], timed(func() {
+					t.rig("interrupt", "owner")
+					d.AwaitSeat("owner", rig.SeatIdle)
+				}))
+			}
+		})
+	})
+}
+
 // BenchmarkHarnessMemory looks at a seat after one turn: at rig's helpers, and at the harness with rig and without.
 func BenchmarkHarnessMemory(b *testing.B) {
 	onBoth(b, func(b *testing.B, h harness) {

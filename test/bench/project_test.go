@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"rig/rig"
 	"rig/test/user"
 )
 
@@ -76,4 +77,16 @@ func BenchmarkProject(b *testing.B) {
 			measure(b, func() time.Duration { return command(b, u, strings.Fields(line)...) })
 		})
 	}
+	b.Run("a STEP", func(b *testing.B) {
+		u.Write("rig.yaml", inert(2)+"  planner: {harness: script, command: exec sleep 1000000}\n")
+		u.Rig("up", "-d")
+		planner := cast(b, u, "planner")
+		series(b, u, func(t *tour) {
+			id := t.rig("send --step", "STEP-501")
+			t.hear(planner, rig.KindPlan)
+			t.tool(planner, "context", `{"path": "docs/architecture.md", "reason": "It has the format."}`)
+			t.Rig("cancel", id)
+			planner.rest()
+		})
+	})
 }

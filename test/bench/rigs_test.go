@@ -40,7 +40,7 @@ var (
 	wide  = size{seats: 4, files: 50_000, finished: 10}
 )
 
-// withPast starts a team in a rig where T1 has landed, T2 is ready, and copies of T1 follow.
+// withPast starts a team, or else the pair that did the work, in a rig where T1 has landed, T2 is ready, and copies of T1 follow.
 func withPast(b *testing.B, s size, team string) *user.User {
 	u := user.New(b)
 	repository(u, u.Pair(user.Writer, user.Approver, `checks: ["true"]`), s.files)
@@ -66,8 +66,10 @@ func withPast(b *testing.B, s size, team string) *user.User {
 	if err != nil || db.Close() != nil {
 		b.Fatal(err)
 	}
-	u.Write("rig.yaml", team)
-	u.Git("commit", "-qam", "Change the team")
+	if team != "" {
+		u.Write("rig.yaml", team)
+		u.Git("commit", "-qam", "Change the team")
+	}
 	copyRefs(u, u.Task("T1").UUID, s.finished)
 	u.Rig("up", "-d")
 	return u

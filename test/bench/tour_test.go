@@ -47,6 +47,15 @@ type actor struct {
 	mail    chan rig.Message
 }
 
+// cast takes the part of a seat, which then waits for mail.
+func cast(b *testing.B, u *user.User, seat string) actor {
+	socket := homeOf(u).Socket()
+	a := actor{connect(b, asSeat(u, socket, seat, "mcp")), func() *exec.Cmd { return asSeat(u, socket, seat, "next") }, make(chan rig.Message, 1)}
+	b.Cleanup(func() { _ = a.session.Close() })
+	a.rest()
+	return a
+}
+
 // rest ends the seat's turn.
 func (a actor) rest() {
 	go func() {
@@ -82,21 +91,16 @@ func (t *tour) turn(a actor, kind rig.Kind, tool, arguments string) {
 // BenchmarkTour takes a task through the whole team, and times the tools that move it on.
 func BenchmarkTour(b *testing.B) {
 	const (
-		seat     = "harness: script, command: exec sleep 1000000"
-		approval = `{"candidate": "CANDIDATE", "decision": "approve", "summary": "It works."}`
+		seat      = "harness: script, command: exec sleep 1000000"
+		approval  = `{"candidate": "CANDIDATE", "decision": "approve", "summary": "It works."}`
+		rejection = `{"candidate": "CANDIDATE", "decision": "reject", "summary": "No.", "findings": [{"kind": "defect", "text": "It is short.", "evidence": "wc says so."}]}`
 	)
 	for _, s := range []size{usual, busy, wide} {
 		b.Run(s.String(), func(b *testing.B) {
 			u := withPast(b, s, fmt.Sprintf(
 				"seats: {lead: {%s}, planner: {%[1]s}, owner: {%[1]s}, checker: {%[1]s}, other: {%[1]s, role: none, count: %d}}\nchecks: ['true']\n", seat, max(s.seats-4, 2)))
-			socket, dir := homeOf(u).Socket(), u.Seat("owner").Dir
-			cast := func(name string) actor {
-				a := actor{connect(b, asSeat(u, socket, name, "mcp")), func() *exec.Cmd { return asSeat(u, socket, name, "next") }, make(chan rig.Message, 1)}
-				b.Cleanup(func() { _ = a.session.Close() })
-				a.rest()
-				return a
-			}
-			lead, planner, owner, checker := cast("lead"), cast("planner"), cast("owner"), cast("checker")
+			dir := u.Seat("owner").Dir
+			lead, planner, owner, checker := cast(b, u, "lead"), cast(b, u, "planner"), cast(b, u, "owner"), cast(b, u, "checker")
 			series(b, u, func(t *tour) {
 				id := t.Rig("send", "Add a file")
 				t.turn(lead, rig.KindTriage, "triage", `{"level": 2}`)
@@ -115,10 +119,20 @@ func BenchmarkTour(b *testing.B) {
 				t.tool(owner, "check", `{}`)
 				t.tool(owner, "submit", `{"message": "Add a file"}`)
 				owner.rest()
+				t.turn(planner, rig.KindReview, "verdict", rejection)
+				t.turn(checker, rig.KindReview, "verdict", approval)
+				t.hear(owner, rig.KindFix)
+				t.tool(owner, "dispute", `{"id": "F1", "reason": "The task asks for no more."}`)
+				callTool(b, owner.session, "submit", `{"message": "Add a file"}`)
+				owner.rest()
 				t.turn(planner, rig.KindReview, "verdict", approval)
 				t.turn(checker, rig.KindReview, "verdict", approval)
 				t.Rig("wait", id)
 				t.rig("land", id)
+
+				id = t.Rig("send", "L1: review: Look at the files")
+				t.turn(checker, rig.KindReview, "report", `{"summary": "All is well."}`)
+				t.Rig("wait", id)
 			})
 		})
 	}
