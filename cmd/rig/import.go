@@ -27,7 +27,7 @@ Run it in the repository that the team is for. Do not send the output to FILE it
 			if err != nil {
 				return err
 			}
-			if _, err := spec.Parse(file, data, "", nil); err == nil {
+			if spec.IsRigFile(data) {
 				return rig.Invalidf("%s is a rig.yaml already, so there is nothing to import.", file)
 			}
 			imported, err := importSpec(file, data, location.Top)

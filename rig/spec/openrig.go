@@ -43,10 +43,14 @@ type importer struct {
 }
 
 // IsRigSpec reports whether the file is one of OpenRig's, and not a rig file.
-func IsRigSpec(data []byte) bool {
+func IsRigSpec(data []byte) bool { return hasKey(data, "pods") && !IsRigFile(data) }
+
+// IsRigFile reports whether data is meant as a rig file, valid or not.
+func IsRigFile(data []byte) bool { return hasKey(data, "seats") }
+
+func hasKey(data []byte, key string) bool {
 	var p parser
-	keys := p.byKey(p.document(data, ""))
-	return keys["pods"].key != "" && keys["seats"].key == ""
+	return p.byKey(p.document(data, ""))[key].key != ""
 }
 
 // Import turns a RigSpec into a rig file. file is only for messages. The error is an *Error.

@@ -172,4 +172,6 @@ func TestASpecAndItsImportAreOneTeam(t *testing.T) {
 	u.Write("rig.yaml", imported.Stdout)
 	equal(t, "the plan for the imported file", previewed(u), "ops-human:keep")
 	u.Refused(2, "nothing to import", "import", "rig.yaml")
+	u.Write("rig.yaml", "seats: {audit: {harness: claude, role: one-of-the-project}}\n")
+	u.Refused(2, "nothing to import", "import", "rig.yaml")
 }
