@@ -3,8 +3,8 @@ package daemon
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,17 +22,10 @@ type refSurvey struct {
 	onBranch map[string]map[string]bool
 }
 
-// taskRefSet is a task's refs, with as much of the task as decides whether they can go.
+// taskRefSet is a task with its refs.
 type taskRefSet struct {
-	refs           []repo.Ref
-	id             rig.TaskID
-	state          rig.State
-	active         bool
-	branch, landed string
-}
-
-func refSetOf(t rig.Task, refs []repo.Ref) taskRefSet {
-	return taskRefSet{refs, t.ID, t.State, t.Active(), t.Branch, t.Landed}
+	store.Fate
+	refs []repo.Ref
 }
 
 // surveyRefs does the reading that takes long in an old rig, and so takes no lock.
@@ -56,21 +49,17 @@ func (d *Daemon) surveyRefs(ctx context.Context) (s refSurvey, _ error) {
 			stray(ref.Name, "work that was saved from a worktree", ref)
 		}
 	}
-	for uuid, refs := range byTask {
-		id, err := d.store.TaskByUUID(uuid)
-		if errors.Is(err, store.ErrNotFound) {
-			stray(taskRefs+uuid, "the work of a task that this rig has no record of", refs...)
-			continue
-		}
-		t, failed := d.store.Task(id)
-		if err = cmp.Or(err, failed, ctx.Err()); err != nil {
-			return s, err
-		}
-		if s.tasks = append(s.tasks, refSetOf(t, refs)); t.State == rig.Landed {
+	fates, err := d.store.Fates(slices.Sorted(maps.Keys(byTask)))
+	for _, t := range fates {
+		s.tasks = append(s.tasks, taskRefSet{t, byTask[t.UUID]})
+		if delete(byTask, t.UUID); t.State == rig.Landed {
 			s.holds(ctx, t.Branch, t.Landed)
 		}
 	}
-	return s, nil
+	for uuid, refs := range byTask {
+		stray(taskRefs+uuid, "the work of a task that this rig has no record of", refs...)
+	}
+	return s, cmp.Or(err, ctx.Err())
 }
 
 // leftRefs says which of the refs can go, under the lock.
@@ -78,15 +67,15 @@ func (d *Daemon) leftRefs(ctx context.Context, s refSurvey) ([]leftover, error) 
 	found, users := s.strays, d.users()
 	for _, set := range s.tasks {
 		// One that was active may have other refs by now, so it stays as the survey found it. Others may have come back.
-		if set.state != rig.Landed && !set.active {
-			t, err := d.task(set.id)
+		if set.State != rig.Landed && !set.Active {
+			t, err := d.task(set.ID)
 			if err != nil {
 				return nil, err
 			}
-			set = refSetOf(t, set.refs)
+			set.Fate = store.FateOf(t)
 		}
 		l := s.judge(ctx, set, users)
-		l.task, l.refs = set.id, set.refs
+		l.task, l.refs = set.ID, set.refs
 		found = append(found, l)
 	}
 	slices.SortFunc(found, func(a, b leftover) int {
@@ -122,28 +111,28 @@ func (s refSurvey) holds(ctx context.Context, branch, commit string) bool {
 
 func (s refSurvey) judge(ctx context.Context, t taskRefSet, users map[string]rig.TaskID) leftover {
 	verdict := func(standing standing, format string, args ...any) leftover {
-		return newLeftover(api.LeftTask, t.id.String(), standing, format, args...)
+		return newLeftover(api.LeftTask, t.ID.String(), standing, format, args...)
 	}
 	switch {
-	case !t.state.Finished():
-		l := verdict(inUse, "it is %s", t.state)
-		l.Command = fmt.Sprintf("rig cancel %s && rig gc %[1]s", t.id)
+	case !t.State.Finished():
+		l := verdict(inUse, "it is %s", t.State)
+		l.Command = fmt.Sprintf("rig cancel %s && rig gc %[1]s", t.ID)
 		return l
-	case t.active:
+	case t.Active:
 		return verdict(inUse, "its last edits are still being saved")
 	}
 	for _, ref := range t.refs {
-		if user := users[ref.Commit]; user != 0 && !s.holds(ctx, t.branch, ref.Commit) {
+		if user := users[ref.Commit]; user != 0 && !s.holds(ctx, t.Branch, ref.Commit) {
 			return verdict(inUse, "%s builds on it, and has to land or be cancelled first", user)
 		}
 	}
 	switch {
-	case t.state != rig.Landed:
-		return verdict(owned, "it is %s, and its work has not landed here", t.state)
-	case !s.holds(ctx, t.branch, t.landed):
-		return verdict(owned, "it landed as %s, which %s no longer holds", rig.Short(t.landed), t.branch)
+	case t.State != rig.Landed:
+		return verdict(owned, "it is %s, and its work has not landed here", t.State)
+	case !s.holds(ctx, t.Branch, t.Landed):
+		return verdict(owned, "it landed as %s, which %s no longer holds", rig.Short(t.Landed), t.Branch)
 	}
-	return verdict(spent, "it has landed on %s (%s)", t.branch, rig.Count(len(t.refs), "ref"))
+	return verdict(spent, "it has landed on %s (%s)", t.Branch, rig.Count(len(t.refs), "ref"))
 }
 
 // stillKept refuses to bring back a task whose work, or that of a part of it, has been freed. It is called under the lock.

@@ -46,6 +46,32 @@ func (s *Store) TaskByUUID(uuid string) (rig.TaskID, error) {
 	return one[rig.TaskID](s, "SELECT id FROM tasks WHERE uuid = ?", uuid)
 }
 
+// Fate is as much of a task as says whether its work is still wanted.
+type Fate struct {
+	ID             rig.TaskID
+	UUID           string
+	Active         bool
+	State          rig.State
+	Branch, Landed string
+}
+
+// FateOf is that of a task in hand.
+func FateOf(t rig.Task) Fate { return Fate{t.ID, t.UUID, t.Active(), t.State, t.Branch, t.Landed} }
+
+// Fates returns those of the tasks with these UUIDs. It reads a page at a time, so that other calls get their turn.
+func (s *Store) Fates(uuids []string) (fates []Fate, _ error) {
+	columns := func(f *Fate) []any { return []any{&f.ID, &f.UUID, &f.Active, &f.State, &f.Branch, &f.Landed} }
+	for page := range slices.Chunk(uuids, 200) {
+		err := each(s, columns, func(f Fate) { fates = append(fates, f) },
+			`SELECT id, uuid, active, doc ->> 'state', coalesce(doc ->> 'branch', ''), coalesce(doc ->> 'landed', '')
+			FROM tasks WHERE uuid IN (SELECT value FROM json_each(?))`, document{page})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return fates, nil
+}
+
 // ActiveTaskByText finds an unfinished task that a seat has added with this very text.
 func (s *Store) ActiveTaskByText(seat, text string) (rig.TaskID, error) {
 	return one[rig.TaskID](s, "SELECT id FROM tasks JOIN task_texts USING (id) WHERE active = 1 AND added_by = ? AND text = ?", seat, text)
