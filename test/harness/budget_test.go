@@ -85,9 +85,10 @@ func TestAPausedSeatThatWakesItselfIsStoppedAgain(t *testing.T) {
 	s := newStage(t)
 	s.install(claude)
 	gate := s.Fifo("gate")
-	s.Up(s.soloRig(claude, "access: write, allow: [sh]", "budget: {task: 1k}"))
+	s.Up(s.soloRig(claude, "access: write, allow: [sh]", "budget: {task: 2k}"))
 	s.Write(filepath.Join(s.Home, "wait.sh"), "read -r go < ~/gate")
-	s.on("Implement T1", model.Background("sh "+filepath.Join(s.Home, "wait.sh")), model.Say("").After(make(chan struct{})))
+	// It takes the second reply to spend the budget, so the command is running by then.
+	s.on("Implement T1", model.Background("sh "+filepath.Join(s.Home, "wait.sh")), model.Tool("tasks", nil), model.Say("").After(make(chan struct{})))
 	s.Rig("send", "Add b")
 	s.AwaitItem(rig.NeedBudget)
 	s.rest("owner")
