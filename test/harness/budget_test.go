@@ -94,7 +94,7 @@ func TestAPausedSeatThatWakesItselfIsStoppedAgain(t *testing.T) {
 	s.rest("owner")
 
 	// This turn would never end by itself.
-	s.on("", model.Tool("tasks", nil).After(make(chan struct{})))
+	s.act("", func(model.Request) model.Step { return model.Say("").After(make(chan struct{})) })
 	calls := s.model.Calls()
 	fmt.Fprintln(gate)
 	s.Await("a turn of its own", func() bool {
