@@ -201,6 +201,7 @@ func (s *Seat) Adopt(ctx context.Context, prepare Prepare) {
 			return
 		}
 		r, servers := s.open(ctx, false), s.record.Tools
+		r.missTools()
 		go func() {
 			if r.session.Adopt(r.ctx) != nil {
 				r.update(func(*Seat) { s.start(ctx, false) })

@@ -30,7 +30,8 @@ type run struct {
 
 	// Guarded by the seat's lock.
 	inFlight bool
-	received int64 // the first message of this turn
+	received int64     // the first message of this turn
+	lack     condition // overrides the seat's phase while no tool server is left
 }
 
 // begin starts watching the processes and delivering the mail.

@@ -3,6 +3,7 @@
 package seats
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -207,8 +208,8 @@ func (s *Seat) update(change func()) {
 
 func (s *Seat) publish() {
 	now := s.phase
-	if s.hold.state != "" && s.run != nil {
-		now = s.hold
+	if s.run != nil {
+		now = cmp.Or(s.hold, s.run.lack, now)
 	}
 	if want, got := s.config.Launch.Seat.Billing, s.record.Account; now.state == rig.SeatIdle && !s.recast() && want != "" && got.Billing != "" && got.Billing != want {
 		now = condition{rig.SeatAuthRequired, fmt.Sprintf(

@@ -207,7 +207,7 @@ func TestAFirstPromptWaitsForTheTools(t *testing.T) {
 	}
 	defer send.Wait() //nolint:errcheck // the request is the proof
 	s.AwaitSeat("owner", rig.SeatWorking)
-	s.Run("sh", "-c", `: >"$0"; rm "$0"`, gate) // for later launches too
+	s.Run("sh", "-c", `exec 3>"$0"; rm "$0"`, gate) // for later launches too
 	request := s.heard("the-first-prompt", 0)
 	if !request.Offers("mcp__rig__submit") {
 		t.Errorf("the model has only %q", request.Tools)
@@ -216,7 +216,7 @@ func TestAFirstPromptWaitsForTheTools(t *testing.T) {
 	lacks(t, "the conversation", said(request), "UserPromptSubmit")
 	lacks(t, "the screen", s.Screen(s.Pane("owner")), "hook error")
 
-	// The server also carries the hooks that give a receipt, and a message has to count without them.
+	// The server also carries the hooks that give a receipt, so a message that meets its end must not come twice.
 	s.kill("seat mcp")
 	s.tell("owner", "with-no-server")
 	s.heard("with-no-server", 0)

@@ -20,16 +20,15 @@ import (
 // is refused and soon puts the choice back on No, where one more would exit.
 func (s *stage) trust(pane string) {
 	s.t.Helper()
-	var screen string
-	shows := func(choice string) bool {
-		screen = s.Screen(pane)
-		return strings.Contains(screen, choice)
-	}
-	s.Await("the repository to be trusted", func() bool {
+	shows := func(text string) bool { return strings.Contains(s.Screen(pane), text) }
+	s.Await("the repository to be trusted", func() (trusted bool) {
 		s.press(pane, "NPage", "Yes to be chosen", func() bool { return shows("❯ Yes") })
 		s.Tmux("send-keys", "-t", pane, "Enter")
-		s.Await("the dialog to take or refuse Enter", func() bool { return !shows("❯ Yes") })
-		return !strings.Contains(screen, "❯ No")
+		s.Await("the dialog to take or refuse Enter", func() bool {
+			trusted = shows("shift+tab to cycle")
+			return trusted || shows("❯ No")
+		})
+		return trusted
 	})
 }
 

@@ -101,7 +101,12 @@ func TestASeatThatLosesRigsToolsIsRestarted(t *testing.T) {
 		}
 		contains(t, "the screen", s.Screen(pane), "unsent words")
 		s.on("sent-without-tools", model.Tool("task", api.TaskArgs{ID: "T1"}))
-		s.Tmux("send-keys", "-t", pane, "C-u")
-		contains(t, "the tool's result", s.heard("sent-without-tools", 1).Results[0], "Add b")
+
+		// The turn that the draft starts outlasts rig's patience, and is left to finish.
+		s.on("unsent words", model.Shell("sleep 4"), model.Say("their-turn-is-over"))
+		s.Tmux("send-keys", "-t", pane, "Enter")
+		request := s.heard("sent-without-tools", 1)
+		contains(t, "the tool's result", request.Results[0], "Add b")
+		contains(t, "the conversation", request.Body, "unsent words", "their-turn-is-over")
 	})
 }
