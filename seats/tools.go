@@ -16,7 +16,7 @@ const toolsGrace = 2 * time.Second
 // Both hold the seat's mail.
 var (
 	toolless = condition{rig.SeatStarting, "it has lost rig's tools"}
-	attended = condition{rig.SeatNeedsInput, "it has lost rig's tools, and restarts once your draft, turn or copy mode there is over"}
+	attended = condition{rig.SeatNeedsInput, "it has lost rig's tools; send or clear your draft, or leave copy mode"}
 )
 
 // ToolsListed notes that the process pid, a `rig seat mcp`, has told the harness of its tools.
