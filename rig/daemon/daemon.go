@@ -58,6 +58,8 @@ type Daemon struct {
 	upDown sync.Mutex
 	slots  slots
 	work   sync.WaitGroup
+	// awaitLeftover comes before every landing and pull request.
+	awaitLeftover func()
 
 	// mu guards all below, and orders the writes to the store. Seats never call in
 	// while they hold their own lock, so it may be held while calling them.
@@ -111,7 +113,7 @@ func open(home api.Home, env proc.Env) (*Daemon, error) {
 	if err = cmp.Or(err, d.cast()); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	d.place = d.newPlace(env)
+	d.place, d.awaitLeftover = d.newPlace(env), d.leftoverLanding()
 	d.route()
 	return d, nil
 }

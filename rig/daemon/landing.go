@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,18 +13,25 @@ import (
 	"rig/rig/repo"
 )
 
-// leftoverTime bounds the wait for the git of a landing that the last daemon began.
+// leftoverTime bounds the wait for a landing that the last daemon began.
 const leftoverTime = time.Minute
 
-// leftovers is waited for once: that git goes on by itself, and its locks would be taken for the user's.
-var leftovers sync.Once
+// leftoverLanding returns the wait for what the last daemon left under way. That goes on by itself:
+// its git's locks would be taken for the user's, and a forge would refuse its pull request a second time.
+func (d *Daemon) leftoverLanding() (wait func()) {
+	// Otherwise all that is left is what lingers after git, such as a shared ssh connection.
+	if !slices.ContainsFunc(d.tasks, func(t rig.Task) bool { return t.Doing(rig.DoLand) || t.Doing(rig.DoPublish) }) {
+		return func() {}
+	}
+	return sync.OnceFunc(func() {
+		patient, cancel := context.WithTimeout(d.life, leftoverTime)
+		defer cancel()
+		proc.Await(patient, d.mark(markLanding))
+	})
+}
 
 func (j job) land(ctx context.Context) (rig.Event, error) {
-	leftovers.Do(func() {
-		patient, cancel := context.WithTimeout(j.life, leftoverTime)
-		defer cancel()
-		proc.Await(patient, j.mark(markLanding))
-	})
+	j.awaitLeftover()
 	err := j.place.landing.Land(ctx, j.task.Branch, j.task.Base, j.task.Head())
 	if blocked, ok := errors.AsType[*repo.BlockedError](err); ok {
 		return rig.Obstructed{Effect: j.ID, Cause: fmt.Sprintf("%s\nThe task stays ready for `rig land %s`.", blocked.Cause, j.task.ID)}, nil
@@ -70,6 +78,7 @@ func evidence(t rig.Task) repo.Record {
 }
 
 func (j job) publish(ctx context.Context) (rig.Event, error) {
+	j.awaitLeftover()
 	ready := j.task
 	ready.State = rig.Ready // as its readers are to see it
 	info, err := j.taskInfo(ready)

@@ -2,6 +2,7 @@ package story
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -107,4 +108,32 @@ func TestLandAutoLandsTheWorkOfSeveralOwnersInALine(t *testing.T) {
 		equal(t, "file", u.Read(id+".txt"), id+"\n")
 	}
 	equal(t, "commits", u.Git("rev-list", "--count", "--no-merges", "main"), "5")
+}
+
+func TestAPullRequestThatADeadDaemonBeganIsNotAskedForAgain(t *testing.T) {
+	u := begin(t)
+	slow := u.Fifo("slow")
+	// A forge that takes its time over a pull request, and refuses a second from the same branch.
+	u.Write(filepath.Join(u.Bin, "gh"), `#!/bin/sh
+[ $2 = list ] && { cat ~/opened 2>/dev/null; exit 0; }
+echo asked >> ~/asked
+mkdir ~/begun || exit 1
+read -r _ < ~/slow
+echo https://example.invalid/pull/1 > ~/opened
+`)
+	checker := muster(u, "land: pr\nchecks: ['true']\n", writers(u, 1), "checker")["checker"]
+	u.Git("init", "--quiet", "--bare", u.Root+"/remote")
+	u.Git("remote", "add", "origin", u.Root+"/remote")
+	u.Rig("send", "Write it")
+	rule(checker, rig.KindReview)
+	u.Await("gh", func() bool { return homeFile(u, "asked") != "" })
+	kill(t, u, daemonProper)
+
+	// The rest of the rig goes on meanwhile.
+	u.Rig("send", "Write more")
+	checker.Next(rig.KindReview)
+	_, err := slow.WriteString("\n")
+	must(t, err)
+	equal(t, "wait", u.Rig("wait", "T1"), "T1 done https://example.invalid/pull/1")
+	equal(t, "requests", homeFile(u, "asked"), "asked\n")
 }
