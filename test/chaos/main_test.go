@@ -50,6 +50,8 @@ type storm struct {
 	kills map[victim]int
 	total int
 	ups   int
+	// ambushed is how many of the kills were at boundaries.
+	ambushed int
 }
 
 func newStorm(t *testing.T) *storm {

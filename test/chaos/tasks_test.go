@@ -1,20 +1,15 @@
 package chaos
 
 import (
-	"bufio"
 	"flag"
 	"fmt"
 	"maps"
-	"net"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"rig/proc"
 	"rig/rig"
-	"rig/test/sandbox"
 	"rig/test/user"
 )
 
@@ -53,54 +48,13 @@ approve`
 // reached lists the effects that these tasks go through.
 var reached = []rig.Action{rig.DoBrief, rig.DoRelease, rig.DoCommit, rig.DoCheck, rig.DoProve, rig.DoRebase, rig.DoLand}
 
-// ambush builds a rig that stops before and after each effect, and calls strike there, under the lock.
-func (s *storm) ambush(strike func(boundary string)) {
-	s.WithGo()
-	binary := filepath.Join(s.Root, "rig")
-	if built := s.Run("env", "CGO_ENABLED=0", "go", "build", "-C", sandbox.ProjectRoot(), "-tags=chaos", "-o", binary, "./cmd/rig"); built.Exit != 0 {
-		s.t.Fatal(built.Stderr)
-	}
-	s.Link("rig", binary)
-	listener, err := net.Listen("unix", filepath.Join(s.Root, "chaos.sock"))
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	s.t.Cleanup(func() { _ = listener.Close() })
-	s.Env = s.Env.With("RIG_CHAOS_SOCKET", listener.Addr().String())
-	go func() {
-		for {
-			conn, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			pid, _ := proc.Peer(conn.(*net.UnixConn))
-			boundary, err := bufio.NewReader(conn).ReadString('\n')
-			s.mu.Lock()
-			if _, waiting := proc.Identify(pid); waiting && err == nil {
-				strike(strings.TrimSpace(boundary))
-			}
-			s.mu.Unlock()
-			_ = conn.Close()
-		}
-	}()
-}
-
 func TestTasksLandOnceAndWhole(t *testing.T) {
 	s := newStorm(t)
-	// Half of the kills are at boundaries, spread evenly over them and over the run. Each takes the victims in turn.
-	var landed, atBoundaries int
-	struck, turn := map[string]int{}, map[string]int{}
+	// Half of the kills are at boundaries, spread evenly over them and over the run.
+	landed := 0
 	due := func(count, of int) bool { return count < of && count*(*tasks) < (landed+window)*of }
 	share := max(*kills/2/(2*len(reached)), 1)
-	s.ambush(func(boundary string) {
-		if struck[boundary] == 0 {
-			turn[boundary] = s.dice.IntN(len(victims))
-		}
-		if count := struck[boundary]; due(count, share) && (s.kill(victims[(turn[boundary]+count)%len(victims)]) || s.kill(daemon)) {
-			struck[boundary]++
-			atBoundaries++
-		}
-	})
+	s.ambush(reached, func(count int) bool { return due(count, share) })
 	s.InitRepo(map[string]string{"shared.txt": "", "rig.yaml": fmt.Sprintf(`
 seats:
   owner: {harness: script, count: 2, command: %s}
@@ -110,7 +64,7 @@ land: auto
 `, s.Script("owner", owner), s.Script("checker", checker))})
 	start, began := s.Git("rev-parse", "HEAD"), time.Now()
 	s.Rig("up", "-d")
-	stop := s.rage(func() bool { return due(s.total-atBoundaries, *kills-*kills/2) || landed == *tasks && s.total < *kills })
+	stop := s.rage(func() bool { return due(s.total-s.ambushed, *kills-*kills/2) || landed == *tasks && s.total < *kills })
 
 	sent := 0
 	s.until("landed tasks and kills", *tasks+*kills, func() int {
@@ -145,17 +99,6 @@ land: auto
 		return len(s.Inbox()) == 0
 	})
 	s.end(began)
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	t.Logf("%d tasks; %d kills at boundaries: %v", *tasks, atBoundaries, struck)
-	for _, action := range reached {
-		for _, side := range []string{"before ", "after "} {
-			if struck[side+string(action)] == 0 {
-				t.Errorf("nothing was killed %s%s", side, action)
-			}
-		}
-	}
 	s.audit(start)
 }
 
@@ -217,7 +160,7 @@ func (s *storm) audit(start string) {
 	for _, entry := range user.JSON[[]rig.Entry](s.User, "log", "--lines=-1") {
 		happened[entry.Kind]++
 	}
-	t.Logf("%d edits; in the log: %v", len(edits), happened)
+	t.Logf("%d tasks, %d edits; in the log: %v", *tasks, len(edits), happened)
 	for _, kind := range []string{"check_failed", "rejected", "rebased"} {
 		if happened[kind] == 0 {
 			t.Errorf("the log has no %s", kind)

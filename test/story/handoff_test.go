@@ -277,7 +277,7 @@ func TestAHandoffThatIsNotAsItWasWrittenIsRefused(t *testing.T) {
 // plannedStep is a project whose one STEP has a requirement, and holds a plan with its review.
 func plannedStep(t *testing.T, path, requirement string) map[string]string {
 	files := map[string]string{
-		path:        stepText(1, "requirements: [REQ-001]", "- command: `test -f b.txt`"),
+		path:        user.Step(1, "requirements: [REQ-001]", "- command: `test -f b.txt`"),
 		requirement: "---\nschema: 1\nid: REQ-001\nsteps: [STEP-001]\n---\n\n# REQ-001 — B\n\n## Requirement\n\nA file.\n\n## Rationale\n\nUse.\n\n## Acceptance\n\nIt is there.\n",
 	}
 	docs, err := project.Open(fstest.MapFS{path: {Data: []byte(files[path])}, requirement: {Data: []byte(files[requirement])}})
@@ -294,7 +294,7 @@ func plannedStep(t *testing.T, path, requirement string) map[string]string {
 }
 
 func TestAHandoffOfAStepHoldsOnlyUnderItsContract(t *testing.T) {
-	path, requirement := fmt.Sprintf(stepPath, 1), "docs/requirements/REQ-001-b.md"
+	path, requirement := user.StepPath(1), "docs/requirements/REQ-001-b.md"
 	desktop, laptop := twoComputers(t, puppetPlanner, plannedStep(t, path, requirement))
 	desktop.Rig("send", "--step", "STEP-001")
 	has(t, desktop.owner.Next(rig.KindImplement).Text, "The stored plan.")

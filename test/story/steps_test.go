@@ -1,7 +1,6 @@
 package story
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -10,23 +9,7 @@ import (
 	"rig/test/user"
 )
 
-const stepPath = "planning/tasks/STEP-00%d.md"
-
 const openQuestion = "---\nschema: 1\nid: OQ-001\nstatus: open\naffects: [STEP-001]\n---\n\n# OQ-001 — Which?\n\n## Context\n\nx\n\n## Decision needed\n\ny\n"
-
-// stepText is a STEP whose sections each hold a word that names them.
-func stepText(n int, links, verification string) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "---\nschema: 1\nid: STEP-00%d\nstatus: planned\ntype: implementation\npriority: medium\n%s\nplan:\n  status: not_planned\n  revision: 0\n---\n\n# STEP-00%[1]d — Шаг %[1]d\n", n, links)
-	for _, section := range []string{"Goal", "Context", "Scope", "Mutation policy", "Out of scope", "Acceptance criteria", "Verification", "Deliverables", "Implementation plan", "Evidence", "Blocker / Failure reason"} {
-		body := fmt.Sprintf("the-%s-%d", strings.ToLower(strings.Fields(section)[0]), n)
-		if section == "Verification" {
-			body = verification
-		}
-		fmt.Fprintf(&text, "\n## %s\n\n%s\n", section, body)
-	}
-	return text.String()
-}
 
 // stepTeam starts a rig of puppets, with a planner, on a repository that has these files too.
 func stepTeam(u *user.User, files map[string]string) (planner, owner, checker *user.Puppet) {
@@ -54,9 +37,9 @@ func approveAll(reviewers ...*user.Puppet) (brief rig.Message) {
 
 func TestAStepIsPlannedCheckedAndLandedWithItsRecords(t *testing.T) {
 	u := begin(t)
-	path := fmt.Sprintf(stepPath, 1)
+	path := user.StepPath(1)
 	planner, owner, checker := stepTeam(u, map[string]string{
-		path: stepText(1, "", "- command: `grep -q 'is $here' b.txt`\n- manual: It looks right."), "notes.md": "more-context\n",
+		path: user.Step(1, "", "- command: `grep -q 'is $here' b.txt`\n- manual: It looks right."), "notes.md": "more-context\n",
 	})
 	equal(t, "the id", u.Rig("send", "--step", "step-1"), "T1")
 	u.Refused(1, "queued already, as T1", "send", "--step", "STEP-001")
@@ -99,16 +82,16 @@ func TestAStepIsPlannedCheckedAndLandedWithItsRecords(t *testing.T) {
 func TestAStepIsHeldByItsDependenciesAndBlockedWithoutItsContext(t *testing.T) {
 	u := begin(t)
 	u.InitRepo(map[string]string{
-		"rig.yaml":               u.Pair(user.Writer, user.Approver, "land: auto"),
-		fmt.Sprintf(stepPath, 1): stepText(1, "", "- manual: Look at it."),
-		fmt.Sprintf(stepPath, 2): stepText(2, "depends_on: [STEP-001]", "- command: `test -e T2.txt`"),
-		fmt.Sprintf(stepPath, 3): stepText(3, "requirements: [REQ-009]", "- command: `true`"),
-		fmt.Sprintf(stepPath, 5): strings.Replace(stepText(5, "", "- command: `true`"), "planned", "deferred", 1),
+		"rig.yaml":       u.Pair(user.Writer, user.Approver, "land: auto"),
+		user.StepPath(1): user.Step(1, "", "- manual: Look at it."),
+		user.StepPath(2): user.Step(2, "depends_on: [STEP-001]", "- command: `test -e T2.txt`"),
+		user.StepPath(3): user.Step(3, "requirements: [REQ-009]", "- command: `true`"),
+		user.StepPath(5): strings.Replace(user.Step(5, "", "- command: `true`"), "planned", "deferred", 1),
 	})
 	u.Rig("up", "-d")
 	u.Refused(1, "BLOCKED", "send", "--step", "STEP-003")
 	u.Refused(1, "REQ-009", "send", "--step", "STEP-003")
-	u.Write(fmt.Sprintf(stepPath, 4), stepText(4, "", "- command: `true`"))
+	u.Write(user.StepPath(4), user.Step(4, "", "- command: `true`"))
 	u.Refused(1, "what is committed", "send", "--step", "STEP-004")
 	u.Refused(1, "is deferred", "send", "--step", "STEP-005")
 	u.Refused(2, "STEP", "send", "--step", "REQ-1")
@@ -121,14 +104,14 @@ func TestAStepIsHeldByItsDependenciesAndBlockedWithoutItsContext(t *testing.T) {
 	equal(t, "commits", u.Git("rev-list", "--count", "HEAD"), "1")
 	u.Rig("land", "T2")
 	u.AwaitTask("T1", rig.Landed)
-	has(t, u.Read(fmt.Sprintf(stepPath, 1)), "status: completed", "MANUAL_REQUIRED")
+	has(t, u.Read(user.StepPath(1)), "status: completed", "MANUAL_REQUIRED")
 	has(t, u.Rig("verify", "--strict", "HEAD~4.."), "4 verified")
 }
 
 func TestAPlanGoesStaleWithItsContractAndAStoredOneIsUsedWhileItHolds(t *testing.T) {
 	u := begin(t)
-	path := fmt.Sprintf(stepPath, 1)
-	planner, owner, checker := stepTeam(u, map[string]string{path: stepText(1, "", "- command: `true`")})
+	path := user.StepPath(1)
+	planner, owner, checker := stepTeam(u, map[string]string{path: user.Step(1, "", "- command: `true`")})
 	edit := func(from, to string) { commit(u, path, strings.Replace(u.Read(path), from, to, 1)) }
 	u.Rig("send", "--step", "STEP-001")
 	agreeOn(planner, checker, "The first plan.")
@@ -160,8 +143,8 @@ func TestAPlanGoesStaleWithItsContractAndAStoredOneIsUsedWhileItHolds(t *testing
 
 func TestAStepsEvidenceHasTheBasesManualItemsAndTheUsersLastWord(t *testing.T) {
 	u := begin(t)
-	path := fmt.Sprintf(stepPath, 1)
-	planner, owner, checker := stepTeam(u, map[string]string{path: stepText(1, "", "- command: `true`\n- manual: Look at it.")})
+	path := user.StepPath(1)
+	planner, owner, checker := stepTeam(u, map[string]string{path: user.Step(1, "", "- command: `true`\n- manual: Look at it.")})
 	u.Rig("send", "--step", "STEP-001")
 	agreeOn(planner, checker, "Write b.")
 	obstructed := func(kind rig.Kind, edit string, args ...string) {
@@ -184,8 +167,8 @@ func TestAStepsEvidenceHasTheBasesManualItemsAndTheUsersLastWord(t *testing.T) {
 
 func TestAStepThatIsHeldOnTheWayGoesOnWithItsWorkOnceThatIsSettled(t *testing.T) {
 	u := begin(t)
-	path, question := fmt.Sprintf(stepPath, 1), "docs/open-questions/OQ-001-which.md"
-	planner, owner, checker := stepTeam(u, map[string]string{path: stepText(1, "", "- command: `true`"), "a.txt": "base\n"})
+	path, question := user.StepPath(1), "docs/open-questions/OQ-001-which.md"
+	planner, owner, checker := stepTeam(u, map[string]string{path: user.Step(1, "", "- command: `true`"), "a.txt": "base\n"})
 	edit := func(path, from, to string) { commit(u, path, strings.Replace(u.Read(path), from, to, 1)) }
 	u.Rig("send", "--step", "STEP-001")
 	agreeOn(planner, checker, "The first plan.")
@@ -223,10 +206,10 @@ func TestAStepHeldByTheTaskThatItBuildsOnGoesOnOnceThatIsSettled(t *testing.T) {
 	question := "docs/open-questions/OQ-001-which.md"
 	owner, checker := u.Puppet("owner"), u.Puppet("checker")
 	u.InitRepo(map[string]string{
-		"rig.yaml":               puppetPair,
-		"question.md":            openQuestion,
-		fmt.Sprintf(stepPath, 1): stepText(1, "depends_on: [STEP-002]", "- command: `true`"),
-		fmt.Sprintf(stepPath, 2): stepText(2, "", "- command: `true`"),
+		"rig.yaml":       puppetPair,
+		"question.md":    openQuestion,
+		user.StepPath(1): user.Step(1, "depends_on: [STEP-002]", "- command: `true`"),
+		user.StepPath(2): user.Step(2, "", "- command: `true`"),
 	})
 	u.Rig("up", "-d")
 	u.Rig("send", "--step", "STEP-002")
@@ -246,7 +229,7 @@ func TestAStepThatIsHeldWithWorkOnTopOfAnotherTaskGoesOnOnceThatHasLanded(t *tes
 	u := begin(t)
 	question := "docs/open-questions/OQ-001-which.md"
 	owner, checker := u.Puppet("owner"), u.Puppet("checker")
-	u.InitRepo(map[string]string{"rig.yaml": puppetPair, "question.md": openQuestion, fmt.Sprintf(stepPath, 1): stepText(1, "", "- command: `true`")})
+	u.InitRepo(map[string]string{"rig.yaml": puppetPair, "question.md": openQuestion, user.StepPath(1): user.Step(1, "", "- command: `true`")})
 	u.Rig("up", "-d")
 	write := func(kind rig.Kind, edit string) {
 		owner.Next(kind)
