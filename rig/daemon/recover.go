@@ -30,10 +30,10 @@ func (d *Daemon) recover(crashed bool) error {
 			}
 		}
 	}
+	proc.End(d.mark(markJob)) // `rig land` runs checks on a rig that is down too
 	if !d.config.Up {
 		return nil
 	}
-	proc.End(d.mark(markJob))
 	d.rereadEnv()
 	if _, err := d.seatTeam(); err != nil {
 		return err

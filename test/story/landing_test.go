@@ -137,3 +137,19 @@ echo https://example.invalid/pull/1 > ~/opened
 	equal(t, "wait", u.Rig("wait", "T1"), "T1 done https://example.invalid/pull/1")
 	equal(t, "requests", homeFile(u, "asked"), "asked\n")
 }
+
+func TestACheckThatADeadDaemonBeganIsEndedEvenIfTheRigIsDown(t *testing.T) {
+	u := begin(t)
+	u.Up(u.Pair(user.Writer, user.Approver, "checks: ['if rmdir ~/hang; then exec sleep $((54320 + 1)); fi']"))
+	ready(u, "Write it")
+	u.Rig("down")
+	commit(u, "mine.txt", "mine\n")
+	must(t, os.Mkdir(filepath.Join(u.Home, "hang"), 0o700))
+	land := u.Command("rig", "land", "T1")
+	must(t, land.Start())
+	u.Await("the check", func() bool { return len(running(u, "sleep 54321")) == 1 })
+	kill(t, u, daemonProper)
+	must(t, land.Wait())
+	equal(t, "the task", u.Task("T1").State, rig.Landed)
+	equal(t, "checks that still run", len(running(u, "sleep 54321")), 0)
+}
