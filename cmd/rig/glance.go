@@ -62,6 +62,7 @@ type rigSeat struct {
 	Rig   string `json:"rig"`
 	RigID string `json:"rig_id"`
 	api.SeatInfo
+	home api.Home
 }
 
 func (s rigSeat) address() string { return s.Seat + "@" + s.Rig }
@@ -75,7 +76,7 @@ func (a *app) everySeat(ctx context.Context) ([]rigSeat, error) {
 			a.warn("%s (%s) cannot be read: %v", r.Name, r.ID, r.err)
 		}
 		for _, seat := range r.Seats {
-			seats = append(seats, rigSeat{r.Name, r.ID, seat})
+			seats = append(seats, rigSeat{r.Name, r.ID, seat, r.Home})
 		}
 	}
 	return seats, err

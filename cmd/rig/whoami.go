@@ -37,10 +37,8 @@ func (a *app) whoamiCommand() *cobra.Command {
 
 func (a *app) whoami(ctx context.Context) (identity, error) {
 	seats, err := a.everySeat(ctx)
-	rigs, _ := a.rigs()
 	mine := func(s rigSeat) bool {
-		return s.Seat == a.env.Get(adapters.SeatVar) &&
-			slices.ContainsFunc(rigs, func(r knownRig) bool { return r.ID == s.RigID && r.Home.Socket() == a.env.Get(adapters.SocketVar) })
+		return s.Seat == a.env.Get(adapters.SeatVar) && s.home.Socket() == a.env.Get(adapters.SocketVar)
 	}
 	if pane := a.env.Get("TMUX_PANE"); pane != "" && a.env.Get(adapters.SeatVar) == "" {
 		panes := a.otherPanes(ctx)

@@ -27,6 +27,9 @@ type cover struct {
 
 func (c cover) over() bool { return c.For != "" && !time.Now().Before(c.Until) }
 
+// holds reports whether the seat's fallback stands in for it.
+func (c cover) holds(seat rig.Seat) bool { return seat.Fallback != nil && c.For == seat.Harness }
+
 // cast works out the team as it is with the fallbacks in place, under the lock.
 func (d *Daemon) cast() error {
 	d.spec, d.covers = d.config.Spec, map[string]cover{}
@@ -39,7 +42,7 @@ func (d *Daemon) cast() error {
 		if err := d.store.LoadSeat(seat.Name, coverPart, &c); err != nil {
 			return err
 		}
-		if c.For == seat.Harness {
+		if c.holds(seat) {
 			d.spec.Seats[i], d.covers[seat.Name] = seat.Covered(), c
 		}
 	}

@@ -16,7 +16,7 @@ func (d *Daemon) preview(_ context.Context, _ api.Caller, p api.UpParams) (plan 
 	defer d.mu.Unlock()
 	for _, seat := range next.Spec.Seats {
 		change, cast := api.Starts, seat
-		if c := d.covers[seat.Name]; seat.Fallback != nil && c.For == seat.Harness {
+		if d.covers[seat.Name].holds(seat) {
 			cast = seat.Covered()
 		}
 		if m, runs := d.team[seat.Name]; runs {
