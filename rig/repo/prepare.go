@@ -75,6 +75,13 @@ func (w *Worktree) prepare(ctx context.Context, c checkout) (ran bool, err error
 	if slices.Contains(s.Inputs, inputs) && !slices.ContainsFunc(s.Outputs, func(name string) bool { return !exists(w.dir, name) }) {
 		return false, nil
 	}
+	// Until a run has finished, any untracked file may be from one that did not.
+	others := pathSet{}
+	if len(s.Inputs) > 0 {
+		for _, name := range slices.Concat(before.untracked, before.nested) {
+			others[name] = true
+		}
+	}
 	// A run that fails half way spoils what the last one installed.
 	s.Inputs = nil
 	if err := c.writeStamp(s); err != nil {
@@ -92,10 +99,6 @@ func (w *Worktree) prepare(ctx context.Context, c checkout) (ran bool, err error
 	after, err := c.files(ctx)
 	if err != nil {
 		return true, err
-	}
-	others := pathSet{}
-	for _, name := range slices.Concat(before.untracked, before.nested) {
-		others[name] = true
 	}
 	for _, name := range s.Outputs {
 		delete(others, name)

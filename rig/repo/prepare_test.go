@@ -66,6 +66,17 @@ func TestSetupRunsOnlyWhenItMust(t *testing.T) {
 	f.ok(Open(f.repo.loc, proc.Env{}).Worktree(f.seat("other", Recipe{}).Dir(), Recipe{}).Prepare(f.Context()))
 }
 
+func TestWhatAFailedSetupMadeIsMadeAgainAfterAReset(t *testing.T) {
+	f := newFixture(t, "")
+	s := f.seat("owner", Recipe{Setup: []string{"echo x >made", "test -f ~/online"}})
+	fails[*SetupError](f, s.Prepare(f.Context()), "exit status 1")
+	s.sh("touch ~/online")
+	f.ok(s.Prepare(f.Context()))
+	f.ok(s.Reset(f.Context(), f.base, ""))
+	f.ok(s.Prepare(f.Context()))
+	f.equal(s.sh("cat made"), "x")
+}
+
 func TestCheck(t *testing.T) {
 	f := newFixture(t, "echo base >local.json")
 	f.user("echo user >local.json")
