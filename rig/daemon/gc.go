@@ -77,7 +77,7 @@ func (d *Daemon) gc(ctx context.Context, _ api.Caller, p api.GCParams) (api.Coll
 	}
 	d.note("freed", "", strings.Join(freed, ", "))
 	for _, seat := range d.folders("worktrees") {
-		if len(commits) > 0 && !strings.HasSuffix(seat, asideSuffix) {
+		if len(commits) > 0 && !strings.Contains(seat, ".") { // which no seat's name has
 			// Failing that, the worktree's files are saved once more than they need be.
 			_ = d.atDesk(seat, func(k *desk, tree *repo.Worktree) error { return k.letGo(ctx, tree, tasks, commits) })
 		}

@@ -50,6 +50,10 @@ func (d *Daemon) leftFiles(ctx context.Context) (found []leftover) {
 				l := newLeftover(api.LeftFolder, parent+"/"+name, owned, "what was in a worktree's way, in %s", dir)
 				l.remove = func() error { return repo.RemoveFolder(dir) }
 				found = append(found, l)
+			case strings.HasSuffix(name, repo.FreedSuffix):
+				l := newLeftover(api.LeftFolder, parent+"/"+name, spent, "the rest of a worktree that an earlier `rig gc` began to delete")
+				l.remove = func() error { return repo.RemoveFolder(dir) }
+				found = append(found, l)
 			case parent == "worktrees" && !present:
 				found = append(found, d.leftSeat(ctx, name, held[name]))
 			case parent == "checks" && slot > max(spec.CheckJobs, 1):

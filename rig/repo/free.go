@@ -110,6 +110,9 @@ func (c checkout) unsavedBelow(ctx context.Context) (what string, _ error) {
 	return "", nil
 }
 
+// FreedSuffix ends the name of a worktree's folder from when Remove begins. Half a worktree would look like one with edits.
+const FreedSuffix = ".freed"
+
 // Remove deletes the worktree with all that is in it. `git worktree remove` refuses one with submodules.
 func (w *Worktree) Remove() error {
 	if _, err := w.open(); errors.Is(err, errMisplaced) {
@@ -120,12 +123,17 @@ func (w *Worktree) Remove() error {
 	if info, err := os.Lstat(w.dir); err != nil || info.IsDir() {
 		admins = w.repo.registrations(w.dir)
 	}
-	if err := RemoveFolder(w.dir); err != nil {
+	freed := w.dir + FreedSuffix
+	if err := RemoveFolder(freed); err != nil {
+		return err
+	}
+	if err := os.Rename(w.dir, freed); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	registry.Lock()
-	defer registry.Unlock()
-	return removeAll("", admins...)
+	err := removeAll("", admins...)
+	registry.Unlock()
+	return errors.Join(err, RemoveFolder(freed))
 }
 
 // RemoveFolder deletes a folder, even one with read-only folders in it, as caches of dependencies have.

@@ -114,12 +114,13 @@ func TestGcOfSeatsThatHaveLeft(t *testing.T) {
 	u.Write(old, "long")
 	u.Write(fresh, "long")
 	must(t, os.Chtimes(old, time.Time{}, time.Now().Add(-2*time.Hour)))
+	u.Write(home+"/worktrees/gone.freed/half.txt", "what a gc that was cut off has left")
 	team("")
 	u.Rig("down")
 
 	has(t, u.Rig("gc", "-n"), "edits in the submodule lib", "commits or a stash in the submodule lib", "edits that are not saved", "commits that no ref holds")
-	equal(t, "unnamed", gc(u), "aide-1 checks/2 seats/stays/read/message-1.md | refs/rig/saved/aide-4/down aide-2 aide-3 aide-4 aide-5")
-	for path, want := range map[string]bool{dir("1"): false, old: false, home + "/checks/2": false, fresh: true, dir("2") + "/lib/new.txt": true, dir("4") + "/new.txt": true} {
+	equal(t, "unnamed", gc(u), "aide-1 worktrees/gone.freed checks/2 seats/stays/read/message-1.md | refs/rig/saved/aide-4/down aide-2 aide-3 aide-4 aide-5")
+	for path, want := range map[string]bool{dir("1"): false, dir("1") + ".freed": false, home + "/worktrees/gone.freed": false, old: false, home + "/checks/2": false, fresh: true, dir("2") + "/lib/new.txt": true, dir("4") + "/new.txt": true} {
 		equal(t, path, exists(path), want)
 	}
 	equal(t, "named", gc(u, "aide-2", "aide-3", "aide-4", "aide-5", "refs/rig/saved/aide-4"), "refs/rig/saved/aide-4/down aide-2 aide-3 aide-4 aide-5 |")
