@@ -1,6 +1,7 @@
 package seats
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -64,7 +65,8 @@ func (l *Launcher) Start(ctx context.Context, server tmux.Server, pane tmux.Pane
 	l.mu.Unlock()
 
 	place.Argv = []string{l.Self, "seat", "launch", l.Socket, name}
-	started, err := server.Start(ctx, pane, place)
+	// Not cut short: a session that nobody has recorded would outlive `rig down`.
+	started, err := server.Start(context.WithoutCancel(ctx), pane, place)
 	var id proc.ID
 	if err == nil {
 		pane = started
@@ -72,7 +74,7 @@ func (l *Launcher) Start(ctx context.Context, server tmux.Server, pane tmux.Pane
 		_ = id.Wait(waiting)
 	}
 	if _, unused := l.Fetch(name); unused == nil && err == nil {
-		err = fmt.Errorf("The pane of %s did not start rig's launcher (%s).", place.Title, l.Self)
+		err = cmp.Or(ctx.Err(), fmt.Errorf("The pane of %s did not start rig's launcher (%s).", place.Title, l.Self))
 	}
 	return pane, id, err
 }

@@ -40,23 +40,26 @@ func (s *Seat) endTurn() { <-s.turn }
 func (s *Seat) Start(ctx context.Context, prepare Prepare, fresh bool) {
 	s.update(func() {
 		s.prepare, s.record.Crashes, s.record.Limit = prepare, 0, Limit{}
-		s.start(ctx, fresh)
+		s.record.Due, s.record.Fresh = len(s.record.Roots) > 0, s.record.Fresh || fresh
+		if s.record.Due || fresh { // or the next daemon would carry on with what is there
+			s.save()
+		}
+		s.start(ctx)
 	})
 }
 
 // start is called under the lock.
-func (s *Seat) start(ctx context.Context, fresh bool) {
+func (s *Seat) start(ctx context.Context) {
 	s.retire()
 	s.phase = starting
-	s.starts, s.fresh = s.starts+1, s.fresh || fresh
+	s.starts++
 	number, prepare, again := s.starts, s.prepare, s.record.Mark != ""
 	go func() {
 		if s.takeTurn(ctx) != nil {
 			return
 		}
 		defer s.endTurn()
-		fresh, wanted := s.claim(number)
-		if !wanted {
+		if s.overtaken(number) {
 			return
 		}
 		generation := s.halt("")
@@ -64,13 +67,13 @@ func (s *Seat) start(ctx context.Context, fresh bool) {
 		s.update(func() {
 			// A turn that a person has ended stays so.
 			ending := cmp.Or(s.record.Ending, Cut)
-			if fresh {
+			if s.record.Fresh {
 				s.record.Parked = adapters.Memo{}
 			}
-			if fresh || !s.resumable() {
+			if !s.resumable() {
 				s.forget(s.record.Topic, base)
 			}
-			s.record.Ending = ending
+			s.record.Ending, s.record.Fresh = ending, false
 		})
 		switch {
 		case ctx.Err() != nil:
@@ -82,19 +85,16 @@ func (s *Seat) start(ctx context.Context, fresh bool) {
 	}()
 }
 
-// claim gives the last start what those before it asked for, and drops any other.
-func (s *Seat) claim(number int) (fresh, wanted bool) {
+// overtaken reports whether a later start has been asked for.
+func (s *Seat) overtaken(number int) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if wanted = number == s.starts; wanted {
-		fresh, s.fresh = s.fresh, false
-	}
-	return fresh, wanted
+	return number != s.starts
 }
 
 func (s *Seat) resumable() bool {
 	seat := s.config.Launch.Seat
-	return !s.recast() && s.record.Role == seat.Role && s.record.Dir == seat.Dir && s.record.Used
+	return !s.record.Fresh && !s.recast() && s.record.Role == seat.Role && s.record.Dir == seat.Dir && s.record.Used
 }
 
 // Resumes reports whether Start would take up a conversation.
@@ -160,7 +160,7 @@ func (s *Seat) launch(ctx context.Context, probe bool) bool {
 		probe = probe || s.recast()
 		s.record.Fallback, s.record.Resumed, s.record.Dir = s.config.Fallback, false, seat.Dir
 		s.record.Harness, s.record.Role, s.record.Failure = seat.Harness, seat.Role, ""
-		s.record.Roots, s.record.Tools = nil, nil
+		s.record.Roots, s.record.Tools, s.record.Due = nil, nil, false
 		r = s.open(ctx, probe)
 	})
 	err := errors.Join(os.MkdirAll(r.config.Launch.Files, 0o700), os.MkdirAll(r.config.Launch.Readable, 0o700))
@@ -196,15 +196,15 @@ func gone(id proc.ID) bool { return !id.Alive() }
 func (s *Seat) Adopt(ctx context.Context, prepare Prepare) {
 	running := s.Running()
 	s.update(func() {
-		if s.prepare = prepare; !running || s.recast() {
-			s.start(ctx, false)
+		if s.prepare = prepare; !running || s.record.Due || s.record.Fresh || s.recast() {
+			s.start(ctx)
 			return
 		}
 		r, servers := s.open(ctx, false), s.record.Tools
 		r.missTools()
 		go func() {
 			if r.session.Adopt(r.ctx) != nil {
-				r.update(func(*Seat) { s.start(ctx, false) })
+				r.update(func(*Seat) { s.start(ctx) })
 				return
 			}
 			r.begin()

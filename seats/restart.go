@@ -86,7 +86,7 @@ func (s *Seat) crashed(ctx context.Context, generation int, why string, steady b
 		s.save()
 		go func() {
 			if proc.Pause(ctx, firstRestart<<(count-1)) {
-				s.unlessRestarted(generation, func() { s.start(ctx, false) })
+				s.unlessRestarted(generation, func() { s.start(ctx) })
 			}
 		}()
 	})

@@ -65,8 +65,7 @@ func (r *run) update(change func(s *Seat)) {
 
 func (r *run) Run(ctx context.Context, env proc.Env, argv ...string) error {
 	place := tmux.Program{Session: r.config.Session, Title: r.seat.name, Dir: r.config.Launch.Cwd(), Argv: argv, Remain: true}
-	// Not cut short by ctx: a session that nobody has recorded would outlive `rig down`.
-	pane, id, err := r.seat.launcher.Start(context.WithoutCancel(ctx), r.config.Server, r.Pane(), place, env)
+	pane, id, err := r.seat.launcher.Start(ctx, r.config.Server, r.Pane(), place, env)
 	r.seat.update(func() {
 		r.seat.record.Pane, r.seat.record.Roots = pane, append(r.seat.record.Roots, id)
 		r.seat.save()

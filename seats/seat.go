@@ -76,6 +76,9 @@ type record struct {
 	Limit    Limit         `json:"limit,omitzero"` // that ended the last turn
 	Backoff  time.Duration `json:"backoff,omitempty"`
 	Fallback bool          `json:"fallback,omitempty"`
+	// Due says that the processes in Roots are to be replaced, and Fresh that their conversation is too.
+	Due   bool `json:"due,omitempty"`
+	Fresh bool `json:"fresh,omitempty"`
 	// Parked is a conversation about no task, which the seat's own harness goes back to after a fallback.
 	Parked adapters.Memo `json:"parked,omitzero"`
 }
@@ -137,7 +140,6 @@ type Seat struct {
 	prompt      adapters.Prompt
 	prepare     Prepare
 	starts      int           // counts those asked for, of which only the last is wanted
-	fresh       bool          // one that has not begun asks for a fresh conversation
 	generation  int           // counts the runs that have been retired
 	spent       rig.Usage     // counted by the record's memo, and not stored yet
 	closed      bool          // to mail, during a handover
