@@ -115,10 +115,11 @@ func (d *Daemon) raise(p api.UpParams) (started map[string]bool, err error) {
 	for name, m := range d.team {
 		if wantsStart(p, m) || gone[name] || slices.Contains(stale, name) {
 			fresh := slices.Contains(p.Fresh, name)
-			if fresh || !m.Resumes() {
+			anew := fresh || !m.Resumes()
+			m.Start(m.life, prepare(name), fresh)
+			if anew { // only now, or the program on its way out would take the greeting
 				err = errors.Join(err, d.greet(m.spec))
 			}
-			m.Start(m.life, prepare(name), fresh)
 			started[name] = true
 		}
 	}
