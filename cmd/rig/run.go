@@ -44,6 +44,7 @@ is logged out or has exited.`,
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
+			context.AfterFunc(ctx, stop) // a second one ends it, even before the task is queued
 			return a.runTask(ctx, params, timeout)
 		},
 	}
@@ -90,10 +91,14 @@ func (a *app) runTask(ctx context.Context, params api.AddParams, timeout time.Du
 	if <-followed; ctx.Err() != nil {
 		return &exitError{exitInterrupted, fmt.Sprintf("%s goes on. Come back to it with `rig wait %[1]s`, or stop it with `rig cancel %[1]s`.", id)}
 	}
+	const kept = "%s is kept, so do not send it again. Once that is dealt with: rig wait %[1]s"
+	if _, timedOut := errors.AsType[*exitError](err); err != nil && !timedOut {
+		return fmt.Errorf("%w\n%s", err, fmt.Sprintf(kept, id))
+	}
 	if err == nil && waited.State == rig.Ready && !waited.Stuck {
 		defer a.warn("Next: rig diff %s && rig land %[1]s", id)
 	} else if err == nil && waited.Stuck && waited.State != rig.NeedsYou && waited.State != rig.Cancelled {
-		defer a.warn("%s is kept, so do not send it again. Once that is dealt with: rig wait %[1]s", id)
+		defer a.warn(kept, id)
 	}
 	return a.conclude(waited, err, a.printReport)
 }
