@@ -40,8 +40,9 @@ func (s *Seat) endTurn() { <-s.turn }
 func (s *Seat) Start(ctx context.Context, prepare Prepare, fresh bool) {
 	s.update(func() {
 		s.prepare, s.record.Crashes, s.record.Limit = prepare, 0, Limit{}
-		s.record.Due, s.record.Fresh = len(s.record.Roots) > 0, s.record.Fresh || fresh
-		if s.record.Due || fresh { // or the next daemon would carry on with what is there
+		s.record.Due = len(s.record.Roots) > 0 || s.record.Failure != ""
+		s.record.Fresh, s.record.Failure = s.record.Fresh || fresh, ""
+		if s.record.Due || fresh { // or the next daemon would leave the seat as it finds it
 			s.save()
 		}
 		s.start(ctx)

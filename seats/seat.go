@@ -76,7 +76,7 @@ type record struct {
 	Limit    Limit         `json:"limit,omitzero"` // that ended the last turn
 	Backoff  time.Duration `json:"backoff,omitempty"`
 	Fallback bool          `json:"fallback,omitempty"`
-	// Due says that the processes in Roots are to be replaced, and Fresh that their conversation is too.
+	// Due says that this launch is to be replaced, and Fresh that its conversation is too.
 	Due   bool `json:"due,omitempty"`
 	Fresh bool `json:"fresh,omitempty"`
 	// Parked is a conversation about no task, which the seat's own harness goes back to after a fallback.

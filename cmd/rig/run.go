@@ -27,8 +27,8 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Start the team if need be, run one task, and print its report",
 		Long: `Start the team if it is down, queue a task as rig send does, show its progress on standard
 error, and print its report. It exits 0 once the task is ready or done (or has landed under
-"land: auto"), 3 if it needs you, 124 on time-out and 130 on Ctrl-C. Whatever the exit, the
-task is kept and the team goes on, until rig down.
+"land: auto"), 3 if it needs you, 124 on time-out and 130 on Ctrl-C. Once the task is
+queued, it is kept whatever the exit, and the team goes on, until rig down.
 
 Without a terminal, it also exits 3 when a seat that the task needs asks for permission,
 is logged out or has exited.`,

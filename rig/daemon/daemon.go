@@ -90,7 +90,7 @@ type Daemon struct {
 }
 
 // open loads a rig. It starts nothing.
-func open(home api.Home, env proc.Env) (*Daemon, error) {
+func open(home api.Home, env proc.Env, live bool) (*Daemon, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func open(home api.Home, env proc.Env) (*Daemon, error) {
 		return nil, err
 	}
 	d := &Daemon{
-		home: home, store: db, launcher: &seats.Launcher{Self: self, Socket: home.Socket()},
+		home: home, store: db, live: live, launcher: &seats.Launcher{Self: self, Socket: home.Socket()},
 		nudge: make(chan struct{}, 1), signal: make(chan struct{}),
 		team: map[string]*member{}, desks: map[string]*desk{}, running: map[effectID]context.CancelFunc{},
 		takenUp: map[string]time.Time{}, stopped: map[string]time.Time{}, inherited: map[string]time.Time{}, calling: map[string]int{},

@@ -101,10 +101,12 @@ func (d *Daemon) leftSeat(ctx context.Context, seat string, task rig.TaskID) lef
 	}
 	l.remove = func() error {
 		return d.atDesk(seat, func(k *desk, tree *repo.Worktree) error {
-			if err := tree.Remove(); err != nil {
+			folder, err := tree.Free()
+			if err != nil {
 				return err
 			}
-			return errors.Join(repo.RemoveFolder(d.home.Path("seats", seat)), k.set(contents{}))
+			// The slow part comes last, where the next gc can take it up.
+			return errors.Join(k.set(contents{}), repo.RemoveFolder(d.home.Path("seats", seat)), repo.RemoveFolder(folder))
 		})
 	}
 	return l

@@ -14,7 +14,7 @@ import (
 // leaves nothing running. It returns no connection if the call needs a daemon after all.
 func WhileDown(ctx context.Context, home api.Home, env proc.Env, class api.Class) (net.Conn, error) {
 	// Opened in any case: here the user sees why a database cannot be used.
-	d, err := open(home, env)
+	d, err := open(home, env, false)
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +26,7 @@ func WhileDown(ctx context.Context, home api.Home, env proc.Env, class api.Class
 
 // AsStored serves one look in the caller's own process, even at a rig that was up when its daemon died.
 func AsStored(ctx context.Context, home api.Home, env proc.Env) (net.Conn, error) {
-	d, err := open(home, env)
+	d, err := open(home, env, false)
 	if err != nil {
 		return nil, err
 	}

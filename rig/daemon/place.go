@@ -17,6 +17,7 @@ import (
 const (
 	markSeat      = "seat"
 	markJob       = "job"
+	markLook      = "look"
 	markLanding   = "landing"
 	markDashboard = "dashboard"
 )
@@ -43,10 +44,14 @@ func (d *Daemon) newPlace(env proc.Env) place {
 	spec := d.config.Spec
 	location := repo.Location{Top: d.config.Checkout, Common: d.config.GitDir}
 	jobs := all.Keyless(env).Without("TMUX", "TMUX_PANE")
+	mark := markJob
+	if !d.live {
+		mark = markLook // a daemon that starts meanwhile ends every job, as left by the last
+	}
 	return place{
 		env:      env,
 		tmux:     tmux.Server{Socket: d.config.Tmux, Env: env.Without("TMUX", "TMUX_PANE")},
-		repo:     repo.Open(location, jobs.With(proc.MarkVar, d.mark(markJob))),
+		repo:     repo.Open(location, jobs.With(proc.MarkVar, d.mark(mark))),
 		landing:  repo.Open(location, jobs.With(proc.MarkVar, d.mark(markLanding))),
 		checkout: os.DirFS(d.config.Checkout),
 		file:     strings.TrimPrefix(d.config.File, d.config.Checkout+"/"),

@@ -31,13 +31,13 @@ func Serve(home api.Home, crashed bool) error {
 	if err != nil {
 		return err
 	}
-	d, err := open(home, os.Environ())
+	d, err := open(home, os.Environ(), true)
 	if err != nil {
 		return err
 	}
 	defer d.store.Close()
 	parent := json.NewEncoder(os.NewFile(fdEnv, "parent"))
-	d.live, d.parent = true, os.Getppid()
+	d.parent = os.Getppid()
 	d.keep = func(env proc.Env) { _ = parent.Encode(env) } // a parent that is gone restarts nothing
 	d.server.Build, d.server.Replace = api.ThisBuild(), d.replacer(lock, socket)
 	if err := d.recover(crashed); err != nil {

@@ -110,30 +110,39 @@ func (c checkout) unsavedBelow(ctx context.Context) (what string, _ error) {
 	return "", nil
 }
 
-// FreedSuffix ends the name of a worktree's folder from when Remove begins. Half a worktree would look like one with edits.
+// FreedSuffix ends the name of a folder that was a worktree until Free.
 const FreedSuffix = ".freed"
 
-// Remove deletes the worktree with all that is in it. `git worktree remove` refuses one with submodules.
-func (w *Worktree) Remove() error {
+// Free makes the worktree a plain folder of another name, for RemoveFolder: half a worktree would look
+// like one with edits. `git worktree remove` refuses one with submodules.
+func (w *Worktree) Free() (folder string, _ error) {
 	if _, err := w.open(); errors.Is(err, errMisplaced) {
-		return err
+		return "", err
 	}
 	// A symlink may lead to a worktree of the user's, which stays.
 	var admins []string
 	if info, err := os.Lstat(w.dir); err != nil || info.IsDir() {
 		admins = w.repo.registrations(w.dir)
 	}
-	freed := w.dir + FreedSuffix
-	if err := RemoveFolder(freed); err != nil {
-		return err
+	folder = w.dir + FreedSuffix
+	if err := RemoveFolder(folder); err != nil {
+		return "", err
 	}
-	if err := os.Rename(w.dir, freed); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if err := os.Rename(w.dir, folder); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
 	}
 	registry.Lock()
-	err := removeAll("", admins...)
-	registry.Unlock()
-	return errors.Join(err, RemoveFolder(freed))
+	defer registry.Unlock()
+	return folder, removeAll("", admins...)
+}
+
+// Remove deletes the worktree with all that is in it.
+func (w *Worktree) Remove() error {
+	folder, err := w.Free()
+	if err != nil {
+		return err
+	}
+	return RemoveFolder(folder)
 }
 
 // RemoveFolder deletes a folder, even one with read-only folders in it, as caches of dependencies have.

@@ -25,6 +25,13 @@ func arm(u *user.User) (release func()) {
 
 func awaitHeld(u *user.User) { u.Await("the hold", func() bool { return homeFile(u, "held") != "" }) }
 
+// slowToRead holds the first git that reads a file of this name.
+func slowToRead(u *user.User, name string) (release func()) {
+	u.Write(".git/info/attributes", name+" filter=slow\n")
+	u.Git("config", "filter.slow.clean", holdOnce+"; exec cat")
+	return arm(u)
+}
+
 // begun starts a command of rig's. Its wait returns all that it has said.
 func begun(t *testing.T, u *user.User, args ...string) (_ *os.Process, wait func() string) {
 	t.Helper()
@@ -106,13 +113,38 @@ func TestRunSaysThatItsTaskIsKeptWhenTheRigGoesDown(t *testing.T) {
 func TestASecondCtrlCEndsARunThatHasNoTaskYet(t *testing.T) {
 	u := begin(t)
 	u.Up(u.Pair("", "", ""))
-	u.Write(".git/info/attributes", "new.txt filter=slow\n")
-	u.Git("config", "filter.slow.clean", holdOnce+"; exec cat")
 	u.Write("new.txt", "new\n")
-	defer arm(u)()
+	defer slowToRead(u, "new.txt")()
 	run, wait := begun(t, u, "run", "--uncommitted", "Review this")
 	awaitHeld(u)
 	id, _ := proc.Identify(run.Pid)
 	u.Await("it to end", func() bool { return run.Signal(os.Interrupt) == nil && !id.Alive() })
 	wait()
+}
+
+func TestAFailedSeatThatIsBeingStartedAgainOutlivesTheDaemon(t *testing.T) {
+	u := begin(t)
+	u.InitRepo(map[string]string{"rig.yaml": fmt.Sprintf("seats:\n  aide: %s\nsetup: [test -e ~/gate, %q]\n", catSeat, holdOnce)})
+	u.Refused(1, "test -e ~/gate", "up", "-d")
+	arm(u)
+	up, wait := begun(t, u, "up", "-d")
+	awaitHeld(u)
+	must(t, up.Kill())
+	wait()
+	kill(t, u, daemonProper)
+	u.AwaitSeat("aide", rig.SeatIdle)
+}
+
+func TestADaemonThatStartsSparesTheGitOfALookAtARigThatIsDown(t *testing.T) {
+	u := begin(t)
+	owner, _ := puppets(u, "")
+	assign(u, owner)
+	owner.Do("echo written > new.txt")
+	u.Rig("down")
+	release := slowToRead(u, "new.txt")
+	_, diff := begun(t, u, "diff", "T1")
+	awaitHeld(u)
+	u.Rig("gc", "--dry-run")
+	release()
+	has(t, diff(), "+written")
 }
