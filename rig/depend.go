@@ -10,15 +10,22 @@ type Lookup func(TaskID) *Task
 
 // Needs lists the tasks that t builds on. A split task's parts stand in its place,
 // and in that of a finished report, which has no commit, what the report came after.
-func (find Lookup) Needs(t *Task) (needs []*Task) {
+func (find Lookup) Needs(t *Task) []*Task { return find.past(t, "", nil, map[TaskID]bool{}) }
+
+// past adds to needs those of t that it has not seen, looking past the tasks in a state as past a report.
+func (find Lookup) past(t *Task, state State, needs []*Task, seen map[TaskID]bool) []*Task {
 	for _, id := range t.After {
 		parts := find(id).Children
 		if len(parts) == 0 {
 			parts = []TaskID{id}
 		}
 		for _, part := range parts {
-			if other := find(part); other.State == Done && other.URL == "" {
-				needs = append(needs, find.Needs(other)...)
+			if seen[part] {
+				continue
+			}
+			seen[part] = true
+			if other := find(part); other.State == Done && other.URL == "" || state != "" && other.State == state {
+				needs = find.past(other, state, needs, seen)
 			} else {
 				needs = append(needs, other)
 			}
@@ -29,28 +36,23 @@ func (find Lookup) Needs(t *Task) (needs []*Task) {
 
 // without lists what t builds on once it goes on without the tasks in a state: what those came after stays.
 func (find Lookup) without(t *Task, state State) (ids []TaskID) {
-	for _, other := range find.Needs(t) {
-		if other.State == state {
-			ids = append(ids, find.without(other, state)...)
-		} else {
-			ids = append(ids, other.ID)
-		}
+	for _, other := range find.past(t, state, nil, map[TaskID]bool{}) {
+		ids = append(ids, other.ID)
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids)
+	return ids
 }
 
 // Reaches reports whether t builds on the task id, directly or not.
-func (find Lookup) Reaches(t *Task, id TaskID) bool { return find.reaches(t, id, map[TaskID]bool{}) }
+func (find Lookup) Reaches(t *Task, id TaskID) bool { return find.beneath(t)[id] }
 
-func (find Lookup) reaches(t *Task, id TaskID, seen map[TaskID]bool) bool {
-	return slices.ContainsFunc(find.Needs(t), func(other *Task) bool {
-		if seen[other.ID] {
-			return false
-		}
-		seen[other.ID] = true
-		return other.ID == id || find.reaches(other, id, seen)
-	})
+// beneath is the set of all that these tasks build on, directly or not.
+func (find Lookup) beneath(tasks ...*Task) map[TaskID]bool {
+	seen := map[TaskID]bool{}
+	for todo := slices.Clone(tasks); len(todo) > 0; {
+		todo = find.past(todo[0], "", todo[1:], seen)
+	}
+	return seen
 }
 
 // Ahead returns a task that has to land before t and has not, or nil.
@@ -75,27 +77,16 @@ type footing struct {
 
 func (find Lookup) footing(t *Task) footing {
 	needs := find.Needs(t)
-	builds := func(on *Task) func(*Task) bool {
-		return func(other *Task) bool { return find.Reaches(other, on.ID) }
+	unlanded := slices.DeleteFunc(slices.Clone(needs), func(other *Task) bool { return other.State == Landed })
+	switch {
+	case len(unlanded) == 0:
+		return footing{firm: true}
+	case slices.ContainsFunc(unlanded, func(other *Task) bool { return other.State != Done && (other.State != Ready || other.Unstacked) }):
+		return footing{}
 	}
-	var top *Task
-	for _, other := range needs {
-		switch {
-		case other.State == Landed:
-		case other.State != Done && (other.State != Ready || other.Unstacked):
-			return footing{}
-		case !slices.ContainsFunc(needs, builds(other)):
-			top = other
-		}
-	}
+	top, lacking := find.topOf(needs)
 	if top == nil {
 		return footing{firm: true}
-	}
-	var lacking []TaskID
-	for _, other := range needs {
-		if other.ID != top.ID && !builds(other)(top) {
-			lacking = append(lacking, other.ID)
-		}
 	}
 	switch {
 	case top.State == Ready && (len(lacking) > 0 || t.Base == "" && find.outdated(top)):
@@ -104,6 +95,29 @@ func (find Lookup) footing(t *Task) footing {
 		return footing{apart: true}
 	}
 	return footing{firm: true, onto: top.Candidate}
+}
+
+// topOf finds the last task that has not landed and that no other builds on, and those that it lacks.
+func (find Lookup) topOf(tasks []*Task) (top *Task, lacking []TaskID) {
+	if len(tasks) == 1 { // which spares each link of a chain the walk down it
+		return tasks[0], nil
+	}
+	below := find.beneath(tasks...)
+	for _, other := range tasks {
+		if other.State != Landed && !below[other.ID] {
+			top = other
+		}
+	}
+	if top == nil {
+		return nil, nil
+	}
+	below = find.beneath(top)
+	for _, other := range tasks {
+		if other.ID != top.ID && !below[other.ID] {
+			lacking = append(lacking, other.ID)
+		}
+	}
+	return top, lacking
 }
 
 // outdated reports whether t stands on a commit of another task that has since landed as a different one.

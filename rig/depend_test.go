@@ -86,3 +86,24 @@ func TestTheLeadsAnswerLeavesThePlanBinding(t *testing.T) {
 		t.Fatalf("missing: %v", w.Survey.Missing)
 	}
 }
+
+func TestAPassLooksAtEachDependencyOnlyAFewTimes(t *testing.T) {
+	const count = 20
+	for _, state := range []State{Ready, Done, Cancelled} {
+		// Each comes after all before it, so there are a million ways down from the last.
+		tasks := []Task{{ID: 1, State: Ready, Candidate: hashA}}
+		for id := TaskID(2); id <= count; id++ {
+			tasks = append(tasks, Task{ID: id, State: state, After: append(slices.Clone(tasks[id-2].After), id-1)})
+		}
+		last := &tasks[count-1]
+		last.State, last.Open = Queued, []Assignment{{ID: 1, Kind: KindImplement}}
+		looks := 0
+		moves := Schedule(teamSpec(), tasks[count-1:], []string{"owner"}, func(id TaskID) *Task {
+			looks++
+			return &tasks[id-1]
+		})
+		if links := count * count / 2; len(moves) != 1 || looks > 5*links {
+			t.Errorf("with those between %s: %d looks for %d links, and the moves %+v", state, looks, links, moves)
+		}
+	}
+}
