@@ -75,15 +75,6 @@ func (d *Daemon) due(at time.Time) bool {
 	return true
 }
 
-func (d *Daemon) move(moves []rig.Move) error {
-	for _, move := range moves {
-		if err := d.applyLocked(move.Task, move.Event, nil); err != nil && !errors.Is(err, rig.ErrStale) {
-			return err
-		}
-	}
-	return nil
-}
-
 func (d *Daemon) idle() []string {
 	var names []string
 	for name, m := range d.team {

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"slices"
+	"sort"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -125,7 +125,8 @@ func (d *Daemon) git() *repo.Repo {
 }
 
 func (d *Daemon) index(id rig.TaskID) (int, bool) {
-	return slices.BinarySearchFunc(d.tasks, id, func(t rig.Task, id rig.TaskID) int { return cmp.Compare(t.ID, id) })
+	// By position: slices.BinarySearchFunc would copy a whole task at each step.
+	return sort.Find(len(d.tasks), func(i int) int { return cmp.Compare(id, d.tasks[i].ID) })
 }
 
 // task finds a task, under the lock.
@@ -138,73 +139,6 @@ func (d *Daemon) task(id rig.TaskID) (rig.Task, error) {
 		err = fmt.Errorf("There is no task %s. `rig queue list --all` lists them.", id)
 	}
 	return t, err
-}
-
-// writes is more to store in the transaction of an event, if the pipeline takes it.
-type writes func(tx *store.Store, t rig.Task) error
-
-// apply feeds one event to the pipeline.
-func (d *Daemon) apply(id rig.TaskID, event rig.Event, also writes) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.applyLocked(id, event, also)
-}
-
-func (d *Daemon) applyLocked(id rig.TaskID, event rig.Event, also writes) error {
-	task, err := d.task(id)
-	if err == nil {
-		_, err = d.step(task, event, also)
-	}
-	return err
-}
-
-// step stores the next task with its effects, its log and its inbox item as one, and only then acts on it.
-func (d *Daemon) step(before rig.Task, event rig.Event, also writes) (rig.Task, error) {
-	out, err := rig.Step(d.spec, before, event, time.Now())
-	if err = cmp.Or(err, d.stillKept(before, event)); err != nil {
-		return before, err
-	}
-	task := out.Task
-	err = d.store.Atomically(func(tx *store.Store) error {
-		errs := []error{tx.SaveTask(task), tx.Append(out.Log...), fileHold(tx, before, task)}
-		for _, a := range before.Open {
-			if a.Seat != "" && !slices.ContainsFunc(task.Open, func(b rig.Assignment) bool { return b.ID == a.ID }) {
-				errs = append(errs, tx.Withdraw(task.ID, a.ID))
-			}
-		}
-		if also != nil {
-			errs = append(errs, also(tx, task))
-		}
-		return errors.Join(errs...)
-	})
-	if err != nil {
-		return before, fmt.Errorf("That could not be stored, so nothing has changed. %w", err)
-	}
-
-	delete(d.finished, task.ID)
-	switch i, listed := d.index(task.ID); {
-	case listed && task.Active():
-		d.tasks[i] = task
-	case listed:
-		d.tasks = slices.Delete(d.tasks, i, i+1)
-	case task.Active():
-		d.tasks = slices.Insert(d.tasks, i, task)
-	}
-	for _, effect := range before.Pending {
-		if cancel, ok := d.running[effectID{task.ID, effect.ID}]; ok && !task.Awaits(effect.ID) {
-			cancel()
-		}
-	}
-	for _, name := range before.Seats() {
-		if m, ok := d.team[name]; ok {
-			m.Wake()
-		}
-	}
-	for w := range d.watchers {
-		w.tasks[task.ID] = task.Summary()
-	}
-	d.poke()
-	return task, nil
 }
 
 // poke asks for a pass of the coordinator. It never blocks, and needs no lock.
