@@ -53,7 +53,7 @@ func (r *Repo) Verify(ctx context.Context, revisions string) ([]Verified, error)
 	for commit, text := range notes {
 		records[commit] = parseRecord(text)
 	}
-	gone, err := r.goneFrom(ctx, to, records)
+	gone, err := r.goneFrom(ctx, to, records, commits)
 	if err != nil {
 		return nil, err
 	}
@@ -86,10 +86,17 @@ func parseRecord(text string) *Record {
 }
 
 // goneFrom returns the records of the commits that tip's history lacks, by their author's time.
-func (r *Repo) goneFrom(ctx context.Context, tip string, records map[string]*Record) (map[int64][]*Record, error) {
+// That reads all of it, so only those count that an unnoted one of commits could be a rewrite of.
+func (r *Repo) goneFrom(ctx context.Context, tip string, records map[string]*Record, commits []Identity) (map[int64][]*Record, error) {
+	times := map[int64]bool{}
+	for _, commit := range commits {
+		if _, noted := records[commit.Hash]; !noted {
+			times[commit.AuthorTime] = true
+		}
+	}
 	missing := map[string]*Record{}
 	for commit, record := range records {
-		if record != nil && record.Commit.Hash == commit {
+		if record != nil && record.Commit.Hash == commit && times[record.Commit.AuthorTime] {
 			missing[commit] = record
 		}
 	}
