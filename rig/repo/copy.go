@@ -70,15 +70,23 @@ func (w *Worktree) copyFiles(ctx context.Context, c checkout) error {
 			return err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(sources)) {
-		source := sources[name]
-		s.Copies[name] = version(source)
-		if have, err := root.Lstat(name); err == nil && slices.Contains([]string{known[name], version(have)}, version(source)) {
-			continue
+	due := map[string][]string{}
+	for name, source := range sources {
+		now := version(source)
+		// Not through root, which opens each folder on the way. To look does no harm.
+		if have, err := os.Lstat(filepath.Join(w.dir, name)); err != nil || known[name] != now && version(have) != now {
+			folder, _ := path.Split(name)
+			due[folder] = append(due[folder], name)
 		}
-		if err := copyInto(root, w.repo.loc.Top, name, source); err != nil {
+		s.Copies[name] = now
+	}
+	for _, folder := range slices.Sorted(maps.Keys(due)) { // so each comes after its parent
+		if name, err := copyAll(root, w.repo.loc.Top, due[folder], sources); err != nil {
 			return &SetupError{Command: "copy " + name, Result: proc.Result{Exit: 1, Log: err.Error()}}
 		}
+	}
+	if maps.Equal(known, s.Copies) {
+		return nil
 	}
 	return c.writeStamp(s)
 }
@@ -205,18 +213,33 @@ func obstacle(root *os.Root, name string) string {
 	return ""
 }
 
-// copyInto copies one file, symlink or empty folder from the checkout at top.
-func copyInto(root *os.Root, top, name string, info fs.FileInfo) error {
-	if dir := obstacle(root, name); dir != "" {
-		return fmt.Errorf("%s is not a folder in %s, so nothing can be copied into it", dir, root.Name())
+// copyAll copies what is in one folder of the checkout at top, and names the first that fails.
+func copyAll(root *os.Root, top string, names []string, sources map[string]fs.FileInfo) (failed string, _ error) {
+	slices.Sort(names)
+	if dir := obstacle(root, names[0]); dir != "" {
+		return names[0], fmt.Errorf("%s is not a folder in %s, so nothing can be copied into it", dir, root.Name())
 	}
-	if err := root.MkdirAll(path.Dir(name), 0o750); err != nil {
-		return err
+	if err := root.MkdirAll(path.Dir(names[0]), 0o750); err != nil {
+		return names[0], err
 	}
+	folder, err := root.OpenRoot(path.Dir(names[0]))
+	if err != nil {
+		return names[0], err
+	}
+	defer folder.Close()
+	for _, name := range names {
+		if err := copyInto(folder, path.Base(name), filepath.Join(top, name), sources[name]); err != nil {
+			return name, err
+		}
+	}
+	return "", nil
+}
+
+// copyInto copies one file, symlink or empty folder.
+func copyInto(root *os.Root, name, from string, info fs.FileInfo) error {
 	if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	from := filepath.Join(top, name)
 	switch {
 	case info.IsDir():
 		return root.Mkdir(name, info.Mode().Perm()|0o700)

@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -63,7 +64,7 @@ func (w *Worktree) borrowShims(ctx context.Context, folder string) error {
 	defer root.Close()
 	for _, name := range shims {
 		if info, err := os.Stat(filepath.Join(top, name)); err == nil && info.Mode().IsRegular() && !exists(w.dir, name) {
-			if err := copyInto(root, top, name, info); err != nil {
+			if _, err := copyAll(root, top, []string{name}, map[string]fs.FileInfo{name: info}); err != nil {
 				return err
 			}
 		}
