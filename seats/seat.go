@@ -107,6 +107,8 @@ type Status struct {
 	Deaf   bool // its harness confirms no message
 	Failed bool // it has exited by itself, or could not start
 	Pane   tmux.Pane
+	// Launching tells a seat that is on its way up from one that shows as starting because it has lost its tools.
+	Launching bool
 	// Prompt is what it has put to the user, and Prompted when that or its state last changed.
 	Prompt   adapters.Prompt
 	Prompted time.Time
@@ -231,6 +233,7 @@ func (s *Seat) publish() {
 		s.status.Pane = s.config.Borrowed.Pane
 	}
 	s.status.Ending, s.status.Failed = s.record.Ending, s.record.Failure != "" && now.state == rig.SeatExited
+	s.status.Launching = s.phase.state == rig.SeatStarting
 	s.status.Limit, s.status.Account = s.record.Limit, s.record.Account
 	s.status.Harness, s.status.Used, s.status.Resumed = s.record.Harness, s.record.Used, s.record.Resumed
 	close(s.signal)

@@ -153,7 +153,7 @@ func wantsStart(p api.UpParams, m *member) bool {
 func lost(ctx context.Context, server tmux.Server, team map[string]*member) map[string]bool {
 	running := map[string]tmux.Pane{}
 	for name, m := range team {
-		if status := m.Status(); status.State != rig.SeatStarting && !m.spec.Adopted {
+		if status := m.Status(); !status.Launching && !m.spec.Adopted {
 			running[name] = status.Pane
 		}
 	}
@@ -161,7 +161,7 @@ func lost(ctx context.Context, server tmux.Server, team map[string]*member) map[
 	alive := sync.OnceValue(func() func(tmux.Pane) bool { return server.Alive(ctx) })
 	for name, pane := range running {
 		// One that has moved on to another pane meanwhile is not lost.
-		gone[name] = !alive()(pane) && team[name].Status().Pane.PID == pane.PID && team[name].Status().State != rig.SeatStarting
+		gone[name] = !alive()(pane) && team[name].Status().Pane.PID == pane.PID && !team[name].Status().Launching
 	}
 	return gone
 }

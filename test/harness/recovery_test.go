@@ -108,5 +108,16 @@ func TestASeatThatLosesRigsToolsIsRestarted(t *testing.T) {
 		request := s.heard("sent-without-tools", 1)
 		contains(t, "the tool's result", request.Results[0], "Add b")
 		contains(t, "the conversation", request.Body, "unsent words", "their-turn-is-over")
+
+		// When tmux ends, the server can go before its harness does. On a slow machine rig's own restart may come first.
+		s.rest("owner")
+		restarts := func() int { return strings.Count(s.Rig("log"), " crashed ") }
+		before := restarts()
+		s.kill("seat mcp")
+		s.Tmux("kill-server")
+		s.AwaitSeat("checker", rig.SeatExited)
+		if up := s.Try("up", "-d"); up.Exit != 0 && restarts() == before {
+			t.Errorf("rig up: %+v", up)
+		}
 	})
 }
