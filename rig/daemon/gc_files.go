@@ -45,15 +45,16 @@ func (d *Daemon) leftFiles(ctx context.Context) (found []leftover) {
 		for _, name := range d.folders(parent) {
 			dir := d.home.Path(parent, name)
 			_, present := spec.Seat(name)
+			plain := func(s standing, reason string) leftover {
+				l := newLeftover(api.LeftFolder, parent+"/"+name, s, "%s", reason)
+				l.remove = func() error { return repo.RemoveFolder(dir) }
+				return l
+			}
 			switch slot, _ := strconv.Atoi(name); {
 			case strings.HasSuffix(name, asideSuffix):
-				l := newLeftover(api.LeftFolder, parent+"/"+name, owned, "what was in a worktree's way, in %s", dir)
-				l.remove = func() error { return repo.RemoveFolder(dir) }
-				found = append(found, l)
+				found = append(found, plain(owned, "what was in a worktree's way, in "+dir))
 			case strings.HasSuffix(name, repo.FreedSuffix):
-				l := newLeftover(api.LeftFolder, parent+"/"+name, spent, "the rest of a worktree that an earlier `rig gc` began to delete")
-				l.remove = func() error { return repo.RemoveFolder(dir) }
-				found = append(found, l)
+				found = append(found, plain(spent, "the rest of a worktree that an earlier `rig gc` began to delete"))
 			case parent == "worktrees" && !present:
 				found = append(found, d.leftSeat(ctx, name, held[name]))
 			case parent == "checks" && slot > max(spec.CheckJobs, 1):

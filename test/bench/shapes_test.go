@@ -11,27 +11,20 @@ import (
 
 // BenchmarkShape times rigs that are large in other ways than those of BenchmarkCommand.
 func BenchmarkShape(b *testing.B) {
-	for _, shape := range []struct {
-		name string
-		time func(*testing.B, *user.User) map[string][]time.Duration
-	}{{"join", join}, {"queue", longQueue}, {"copy", largeCopy}, {"history", longHistory}} {
-		b.Run(shape.name, func(b *testing.B) { report(b, shape.time(b, user.New(b))) })
-	}
+	b.Run("join", join)
+	b.Run("queue", longQueue)
+	b.Run("copy", largeCopy)
+	b.Run("history", longHistory)
 }
 
-// repeated times each line of shell in turn, for as long as the benchmark asks.
-func repeated(b *testing.B, u *user.User, lines map[string]string) map[string][]time.Duration {
-	times := map[string][]time.Duration{}
-	for b.Loop() {
-		for name, line := range lines {
-			times[name] = append(times[name], shell(b, u, line))
-		}
-	}
-	return times
+// shell times a line of shell under a name.
+func (t *tour) shell(name, line string) {
+	t.times[name] = append(t.times[name], shell(t.b, t.User, line))
 }
 
 // join has one task come after 30 that are ready, which are then stacked for it.
-func join(b *testing.B, u *user.User) map[string][]time.Duration {
+func join(b *testing.B) {
+	u := user.New(b)
 	u.Up(u.Pair(user.Writer, user.Approver, `checks: ["true"]`))
 	var ids []string
 	for range 30 {
@@ -39,18 +32,22 @@ func join(b *testing.B, u *user.User) map[string][]time.Duration {
 	}
 	u.Rig("wait", "T30")
 	joined := timed(func() { u.Rig("wait", u.Rig("send", "--after", strings.Join(ids, ","), "Join them")) })
-	times := repeated(b, u, map[string]string{"pass": "rig send owner Hello && rig ps"})
-	times["joined"] = []time.Duration{joined}
-	return times
+	series(b, u, func(t *tour) { t.shell("pass", "rig send owner Hello && rig ps") })
+	report(b, map[string][]time.Duration{"joined": {joined}})
 }
 
-func longQueue(b *testing.B, u *user.User) map[string][]time.Duration {
+func longQueue(b *testing.B) {
+	u := user.New(b)
 	u.Up(inert(2))
 	fill(b, u, 2000)
-	return repeated(b, u, map[string]string{"move": "rig queue move T9 top && rig queue move T9 bottom", "list": "rig queue list"})
+	series(b, u, func(t *tour) {
+		t.shell("move", "rig queue move T9 top && rig queue move T9 bottom")
+		t.shell("list", "rig queue list")
+	})
 }
 
-func largeCopy(b *testing.B, u *user.User) map[string][]time.Duration {
+func largeCopy(b *testing.B) {
+	u := user.New(b)
 	u.InitRepo(map[string]string{".gitignore": "deps\n", "rig.yaml": u.Pair(user.Writer, user.Approver, "checks: ['true']\ncopy: [deps]")})
 	for i := range 50_000 {
 		u.Write(fmt.Sprintf("deps/%d/lib/src/%d.js", i/50, i), "x")
@@ -58,13 +55,13 @@ func largeCopy(b *testing.B, u *user.User) map[string][]time.Duration {
 	once := map[string][]time.Duration{"cp": {shell(b, u, "cp -a deps ~/deps")}, "up": {shell(b, u, "rig up -d")}}
 	const task = "rig wait $(rig send 'Add a file')"
 	shell(b, u, task)
-	times := repeated(b, u, map[string]string{"task": task, "find": "find deps -mtime +1"})
-	times["cp"], times["up"] = once["cp"], once["up"]
-	return times
+	series(b, u, func(t *tour) { t.shell("task", task); t.shell("find", "find deps -mtime +1") })
+	report(b, once)
 }
 
 // longHistory has rig land one commit on 100,000.
-func longHistory(b *testing.B, u *user.User) map[string][]time.Duration {
+func longHistory(b *testing.B) {
+	u := user.New(b)
 	u.InitRepo(map[string]string{"rig.yaml": u.Pair(user.Writer, user.Approver, "")})
 	var commits strings.Builder
 	commits.WriteString("reset refs/heads/main\nfrom refs/heads/main^0\n")
@@ -74,5 +71,5 @@ func longHistory(b *testing.B, u *user.User) map[string][]time.Duration {
 	u.Write(u.Home+"/commits", commits.String())
 	const task = "id=$(rig send 'Add a file') && rig wait $id && rig land $id"
 	shell(b, u, "git fast-import --quiet < ~/commits && rig up -d && "+task)
-	return repeated(b, u, map[string]string{"task": task, "verify": "rig verify --strict HEAD~..HEAD"})
+	series(b, u, func(t *tour) { t.shell("task", task); t.shell("verify", "rig verify --strict HEAD~..HEAD") })
 }

@@ -32,6 +32,16 @@ func slowToRead(u *user.User, name string) (release func()) {
 	return arm(u)
 }
 
+// wrapTmux puts a script in the place of tmux. It has the real one as $tmux.
+func wrapTmux(t *testing.T, u *user.User, script string) {
+	t.Helper()
+	tmux, err := os.Readlink(filepath.Join(u.Bin, "tmux"))
+	must(t, err)
+	wrapper := filepath.Join(u.Root, "slow-tmux")
+	u.Write(wrapper, "#!/bin/sh\ntmux="+proc.Quote(tmux)+"\n"+script)
+	u.Link("tmux", wrapper)
+}
+
 // begun starts a command of rig's. Its wait returns all that it has said.
 func begun(t *testing.T, u *user.User, args ...string) (_ *os.Process, wait func() string) {
 	t.Helper()
@@ -84,11 +94,7 @@ func TestAFreshSeatsGreetingIsNotTakenByItsOldProgram(t *testing.T) {
 
 func TestDownEndsAPaneThatIsBeingOpened(t *testing.T) {
 	u := begin(t)
-	slow := filepath.Join(u.Root, "slow-tmux")
-	tmux, err := os.Readlink(filepath.Join(u.Bin, "tmux"))
-	must(t, err)
-	u.Write(slow, "#!/bin/sh\ncase $* in *new-session*) "+holdOnce+";; esac\nexec "+proc.Quote(tmux)+` "$@"`)
-	u.Link("tmux", slow)
+	wrapTmux(t, u, "case $* in *new-session*) "+holdOnce+`;; esac; exec "$tmux" "$@"`)
 	u.InitRepo(map[string]string{"rig.yaml": "seats:\n  aide: {harness: terminal, role: none, command: exec cat}\n"})
 	release := arm(u)
 	_, up := begun(t, u, "up", "-d")

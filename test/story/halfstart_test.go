@@ -2,12 +2,9 @@ package story
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"rig/proc"
 	"rig/rig"
 )
 
@@ -15,12 +12,9 @@ func TestAPaneThatAKilledDaemonNeverRecordedIsNotLeftBehind(t *testing.T) {
 	for name, victims := range map[string][]string{"alone": {daemonProper}, "with its parent": {daemonParent, daemonProper}} {
 		t.Run(name, func(t *testing.T) {
 			u := begin(t)
-			gate, slow := u.Fifo("gate"), filepath.Join(u.Root, "slow-tmux")
-			tmux, err := os.Readlink(filepath.Join(u.Bin, "tmux"))
-			must(t, err)
-			u.Write(slow, "#!/bin/sh\n"+proc.Quote(tmux)+` "$@" || exit
+			gate := u.Fifo("gate")
+			wrapTmux(t, u, `"$tmux" "$@" || exit
 case $* in *new-session*) [ -e ~/opened ] || { echo yes > ~/opened; read -r go < ~/gate; } ;; esac`)
-			u.Link("tmux", slow)
 			u.InitRepo(map[string]string{"rig.yaml": "seats:\n  aide: {harness: terminal, role: none, command: exec cat}\n"})
 			up := u.Command("rig", "up", "-d")
 			must(t, up.Start())
