@@ -91,6 +91,18 @@ linters:
           allow: [rig/rig$, rig/proc$]
           deny:
             - {pkg: rig/, desc: "git knows only the domain and proc"}
+        runner:
+          list-mode: lax
+          files: ["${config-path}/rig/runner/**", "${config-path}/rig/workspace/venv/**", "!$test"]
+          allow: [rig/proc$]
+          deny:
+            - {pkg: rig/, desc: "the runner and the virtualenvs know only proc"}
+        workspace:
+          list-mode: lax
+          files: ["${config-path}/rig/workspace/**", "!$test"]
+          allow: [rig/rig/repo$, rig/rig/runner$, rig/rig/workspace/venv$, rig/proc$]
+          deny:
+            - {pkg: rig/, desc: "a workspace knows neither tasks nor the daemon"}
         spec:
           list-mode: lax
           files: ["${config-path}/rig/spec/**", "!$test"]
@@ -130,7 +142,7 @@ linters:
         daemon:
           list-mode: lax
           files: ["${config-path}/rig/daemon/**", "!$test"]
-          allow: [rig/rig$, rig/rig/api$, rig/rig/brief$, rig/rig/handoff$, rig/rig/project$, rig/rig/repo$, rig/rig/spec$, rig/rig/store$, rig/seats$, rig/adapters, rig/tmux$, rig/proc$]
+          allow: [rig/rig$, rig/rig/api$, rig/rig/brief$, rig/rig/handoff$, rig/rig/project$, rig/rig/repo$, rig/rig/spec$, rig/rig/store$, rig/rig/workspace$, rig/seats$, rig/adapters, rig/tmux$, rig/proc$]
           deny:
             - {pkg: rig/, desc: "the daemon knows neither its clients nor the files that they write"}
         cmd:

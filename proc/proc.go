@@ -32,6 +32,7 @@ type ID struct {
 // info is one row of the process table.
 type info struct {
 	ID
+	name            string
 	parent, session int
 	zombie          bool
 }

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"errors"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -19,7 +20,7 @@ func inspect(pid int) (info, bool) {
 	}
 	session, _ := unix.Getsid(pid)
 	id := ID{PID: pid, Start: k.Proc.P_starttime.Nano()}
-	return info{ID: id, parent: int(k.Eproc.Ppid), session: session, zombie: k.Proc.P_stat == zombieState}, true
+	return info{ID: id, name: unix.ByteSliceToString(k.Proc.P_comm[:]), parent: int(k.Eproc.Ppid), session: session, zombie: k.Proc.P_stat == zombieState}, true
 }
 
 func pids() (all []int) {
@@ -35,6 +36,11 @@ func environ(pid int) []byte {
 	data, _ := unix.SysctlRaw("kern.procargs2", pid)
 	return data
 }
+
+func startAt(t time.Time) int64 { return t.UnixNano() }
+
+// inputOf cannot tell on macOS, so only a process that has left its parent or its session counts as being in the background.
+func inputOf(int) input { return inputOther }
 
 func exitDescriptor(pid int) (int, error) {
 	queue, err := unix.Kqueue()

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -32,6 +33,7 @@ func inspect(pid int) (info, bool) {
 	// The state is that of the first thread, which also ends when another one calls exec.
 	ended := fields[statState] == "Z" || fields[statState] == "X"
 	p := info{ID: ID{PID: pid}, zombie: ended && (fields[statThreads] == "1" || fields[statThreads] == "0")}
+	p.name = string(data[bytes.IndexByte(data, '(')+1 : bytes.LastIndexByte(data, ')')])
 	p.parent, _ = strconv.Atoi(fields[statParent])
 	p.session, _ = strconv.Atoi(fields[statSession])
 	p.Start, _ = strconv.ParseInt(fields[statStart], 10, 64)
@@ -57,6 +59,23 @@ func pids() (all []int) {
 func environ(pid int) []byte {
 	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
 	return data
+}
+
+// startAt is the Start of a process that began at a time: hundredths of a second since the machine did.
+func startAt(t time.Time) int64 {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &now) // which every supported kernel has
+	return int64((time.Duration(now.Nano()) - time.Since(t.Round(0))) / (10 * time.Millisecond))
+}
+
+func inputOf(pid int) input {
+	switch target, _ := os.Readlink("/proc/" + strconv.Itoa(pid) + "/fd/0"); {
+	case target == os.DevNull:
+		return inputNull
+	case strings.HasPrefix(target, "socket:"):
+		return inputSocket
+	}
+	return inputOther
 }
 
 func exitDescriptor(pid int) (int, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -83,6 +84,27 @@ type Result struct {
 
 // OK reports whether the job succeeded in time.
 func (r Result) OK() bool { return r.Exit == 0 && !r.TimedOut }
+
+// Report is the job's log, with how it failed as the last line.
+func (r Result) Report() string {
+	switch {
+	case r.TimedOut:
+		return WithNote(r.Log, "timed out after "+r.Took.Round(time.Second).String())
+	case r.Exit < 0:
+		return WithNote(r.Log, "killed by a signal")
+	case r.Exit > 0:
+		return WithNote(r.Log, fmt.Sprint("exit status ", r.Exit))
+	}
+	return r.Log
+}
+
+// WithNote ends a log with a line of rig's own.
+func WithNote(log, note string) string {
+	if log != "" && !strings.HasSuffix(log, "\n") {
+		log += "\n"
+	}
+	return log + "[rig: " + note + "]"
+}
 
 // Run runs the job and then ends all that it started. The error is for a job
 // that could not start or whose ctx was cancelled, never for one that failed.

@@ -10,22 +10,24 @@ type Need string
 
 // What a task can need from the user.
 const (
-	NeedRounds     Need = "rounds"     // the fix rounds are used up
-	NeedDispute    Need = "dispute"    // owner and reviewers, or the reviewers themselves, disagree
-	NeedPlan       Need = "plan"       // the debate has not settled it
-	NeedConfirm    Need = "confirm"    // a plan of level 3
-	NeedBaseCheck  Need = "base_check" // a check fails without the change too
-	NeedQuestion   Need = "question"
-	NeedBlocked    Need = "blocked"
-	NeedSilent     Need = "silent" // a seat keeps ending its turn without the tool call that finishes it
-	NeedLanding    Need = "landing"
-	NeedDependency Need = "dependency"
-	NeedSeat       Need = "no_seat"
-	NeedStep       Need = "step" // its STEP lacks context, or waits for a decision or a dependency
-	NeedManual     Need = "manual"
-	NeedHandoff    Need = "handoff" // paused by `rig handoff write`
-	NeedError      Need = "error"
-	NeedBudget     Need = "budget" // the task's, or the day's
+	NeedRounds    Need = "rounds"     // the fix rounds are used up
+	NeedDispute   Need = "dispute"    // owner and reviewers, or the reviewers themselves, disagree
+	NeedPlan      Need = "plan"       // the debate has not settled it
+	NeedConfirm   Need = "confirm"    // a plan of level 3
+	NeedBaseCheck Need = "base_check" // a check fails without the change too
+	// NeedBaseFailing stops nothing. It warns, while an owner is still writing, that a check fails on its base.
+	NeedBaseFailing Need = "base_failing"
+	NeedQuestion    Need = "question"
+	NeedBlocked     Need = "blocked"
+	NeedSilent      Need = "silent" // a seat keeps ending its turn without the tool call that finishes it
+	NeedLanding     Need = "landing"
+	NeedDependency  Need = "dependency"
+	NeedSeat        Need = "no_seat"
+	NeedStep        Need = "step" // its STEP lacks context, or waits for a decision or a dependency
+	NeedManual      Need = "manual"
+	NeedHandoff     Need = "handoff" // paused by `rig handoff write`
+	NeedError       Need = "error"
+	NeedBudget      Need = "budget" // the task's, or the day's
 )
 
 // What a seat can need from the user.
@@ -45,7 +47,7 @@ const NeedStorage Need = "storage"
 
 // Answerable reports whether words from the user meet the need. The others want something done.
 func (n Need) Answerable() bool {
-	return !slices.Contains([]Need{NeedLanding, NeedHandoff, NeedManual, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled, NeedStorage}, n)
+	return !slices.Contains([]Need{NeedBaseFailing, NeedLanding, NeedHandoff, NeedManual, NeedInput, NeedLogin, NeedLimit, NeedRestart, NeedRoom, NeedStalled, NeedStorage}, n)
 }
 
 // StopsSeat reports whether the need keeps a seat from all work until the user meets it.

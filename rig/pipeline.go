@@ -212,8 +212,16 @@ func (s *step) sendBack(back Back, why string) {
 
 // escalate leaves it to the user whether there is another round.
 func (s *step) escalate(need Need, why string) {
-	s.hold(Hold{Need: need, ToOwner: true, Text: fmt.Sprintf(
-		"%s See `rig show %s`, then `rig revise %[2]s TEXT`, `rig retry %[2]s`, `rig cancel %[2]s` or `rig land %[2]s --force`.", why, s.ID)})
+	last := fmt.Sprintf("`rig retry %s` or `rig cancel %[1]s`", s.ID)
+	if s.hasCommit() {
+		last = fmt.Sprintf("`rig retry %s`, `rig cancel %[1]s` or `rig land %[1]s --force`", s.ID)
+	}
+	s.hold(Hold{Need: need, ToOwner: true, Text: fmt.Sprintf("%s See `rig show %s`, then `rig revise %[2]s TEXT`, %s.", why, s.ID, last)})
+}
+
+// hasCommit reports whether the latest work is a commit, which only the user's override keeps from landing.
+func (t Task) hasCommit() bool {
+	return t.Candidate != "" && !t.Submitted
 }
 
 // gate moves submitted work to the first thing that it still lacks. It is the

@@ -77,6 +77,9 @@ func (e Checked) apply(s *step) error {
 				inherited = append(inherited, check.Command)
 			}
 		}
+		if check.Flaky {
+			s.log("check_flaky", "", "%s has both passed and failed on the same files", check.Command)
+		}
 		s.Checks = append(s.Checks, check)
 	}
 	switch {

@@ -29,7 +29,7 @@ type LandRequested struct {
 }
 
 func (e LandRequested) apply(s *step) error {
-	escalated := s.State == NeedsYou && s.Candidate != "" && !s.Submitted
+	escalated := s.State == NeedsYou && s.hasCommit()
 	reviewed := s.Approval != nil && Names(e.Candidate, s.Approval.Reviewed)
 	switch {
 	case s.Rules.Report:

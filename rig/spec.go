@@ -95,6 +95,7 @@ type Spec struct {
 	Bench         string        `json:"bench,omitempty"` // a shell line, run on base and candidate of an optimize task
 	Setup         []string      `json:"setup"`
 	Copy          []string      `json:"copy"`
+	Cache         []string      `json:"cache,omitempty"`
 	Branch        string        `json:"branch"`
 	Land          LandMode      `json:"land"`
 	Rounds        int           `json:"rounds"`

@@ -54,6 +54,8 @@ type Summary struct {
 	Parent   TaskID   `json:"parent"`
 	Children []TaskID `json:"children"`
 	Held     bool     `json:"held"` // by another task that has stopped
+	// Waiting says which other task's command keeps this one's checks from running. It is never stored.
+	Waiting string `json:"waiting,omitempty"`
 	// Skipped lists the stages that are not on its way.
 	Skipped   []Stage   `json:"skipped"`
 	Level     int       `json:"level"`

@@ -181,6 +181,20 @@ type Check struct {
 	Log       string `json:"log"`
 	Millis    int64  `json:"millis"`
 	Round     int    `json:"round"`
+	// Setup says that Command is a line of `setup`, which failed, so that no check ran.
+	Setup bool `json:"setup,omitempty"`
+	// Flaky says that the check has both passed and failed on the same files: this commit's, or its base's.
+	Flaky bool `json:"flaky,omitempty"`
+}
+
+// FlakyChecks lists the commands among checks that are flaky.
+func FlakyChecks(checks []Check) (commands []string) {
+	for _, check := range checks {
+		if check.Flaky && !slices.Contains(commands, check.Command) {
+			commands = append(commands, check.Command)
+		}
+	}
+	return commands
 }
 
 // Approval ties a review to the commit that may land under it. The two hashes
@@ -269,7 +283,7 @@ func LatestChecks(checks []Check, candidate string) []Check {
 	var latest []Check
 	for _, check := range checks {
 		if check.Candidate == candidate {
-			latest = slices.DeleteFunc(latest, func(old Check) bool { return old.Command == check.Command })
+			latest = slices.DeleteFunc(latest, func(old Check) bool { return old.Command == check.Command || old.Setup })
 			latest = append(latest, check)
 		}
 	}

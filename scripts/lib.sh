@@ -11,10 +11,20 @@ codex_dir=$tools/codex-$codex_version
 linter_dir=$tools/golangci-lint-$linter_version
 releaser_dir=$tools/goreleaser-$releaser_version
 tmux_dir=$tools/tmux-$tmux_version
+pnpm_dir=$tools/pnpm-$pnpm_version
+uv_dir=$tools/uv-$uv_version
+rust_dir=$tools/rust
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() { printf '%s: %s\n' "$0" "$*" >&2; exit 1; }
-have() { command -v "$1" >/dev/null 2>&1; }
+
+# have PROGRAM, where "pytest" stands for the system's Python with the modules that the tests' projects use.
+have() {
+	case $1 in
+	pytest) /usr/bin/python3 -c 'import ensurepip, pip, pytest, setuptools, wheel' >/dev/null 2>&1 ;;
+	*) command -v "$1" >/dev/null 2>&1 ;;
+	esac
+}
 
 as_root() {
 	if [ "$(id -u)" = 0 ]; then
@@ -35,6 +45,12 @@ packages_of() {
 	apk:cc) echo gcc musl-dev ;;
 	*:cc) echo gcc ;;
 	*:node) echo nodejs ;;
+	brew:pytest) die "run: /usr/bin/python3 -m pip install --user pytest setuptools wheel" ;;
+	apt-get:pytest) echo python3-venv python3-pip python3-pytest python3-setuptools python3-wheel ;;
+	pacman:pytest) echo python-pip python-pytest python-setuptools python-wheel ;;
+	apk:pytest) echo py3-pip py3-pytest py3-setuptools py3-wheel ;;
+	*:pytest) echo python3-pip python3-pytest python3-setuptools python3-wheel ;;
+	brew:cargo | pacman:cargo) echo rust ;;
 	*) echo "$2" ;;
 	esac
 }
@@ -97,6 +113,23 @@ go_tool() { from_conda "$1" "$2=$4" || GOBIN=$1/bin go install "$3@v$4"; }
 need_harnesses() {
 	provide "$claude_dir" from_npm "@anthropic-ai/claude-code@$claude_version" claude
 	provide "$codex_dir" from_npm "@openai/codex@$codex_version" codex
+}
+
+# from_folder STAGE FOLDER stands for programs that are installed already.
+from_folder() { ln -s "$2" "$1/bin"; }
+
+from_conda_or_path() {
+	from_conda "$1" "$2=$3" || { have "$2" && from_folder "$1" "$(dirname "$(command -v "$2")")"; } ||
+		die "install $2 or micromamba, then try again"
+}
+
+# The tools of the projects that the tests build, and of the repositories that they clone.
+need_toolchains() {
+	need git-crypt git-lfs make pytest cargo
+	provide "$pnpm_dir" from_npm "pnpm@$pnpm_version" pnpm
+	provide "$uv_dir" from_conda_or_path uv "$uv_version"
+	# The real programs, since rustup's stand-ins need the user's home.
+	provide "$rust_dir" from_folder "$(rustc --print sysroot)/bin"
 }
 
 need_linter() {

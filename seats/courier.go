@@ -146,6 +146,9 @@ func (c *courier) hand(m rig.Message, status Status) (reason string, again time.
 	if c.converses() {
 		c.attempts++
 	}
+	if m.Assignment != 0 {
+		c.noteTask()
+	}
 	err = c.session.Deliver(c.ctx, m)
 	c.handed, c.lost = time.Now(), false
 	switch {

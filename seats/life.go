@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"time"
 
 	"rig/adapters"
 	"rig/adapters/all"
@@ -202,6 +203,7 @@ func (s *Seat) Adopt(ctx context.Context, prepare Prepare) {
 			return
 		}
 		r, servers := s.open(ctx, false), s.record.Tools
+		r.tasked = time.Now() // what is older cannot be told from the harness's own
 		r.missTools()
 		go func() {
 			if r.session.Adopt(r.ctx) != nil {

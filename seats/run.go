@@ -30,6 +30,8 @@ type run struct {
 
 	// Guarded by the seat's lock.
 	inFlight bool
+	// tasked is when the seat was handed the task whose processes are still to be ended, or zero.
+	tasked   time.Time
 	received int64     // the first message of this turn
 	lack     condition // overrides the seat's phase while no tool server is left
 }

@@ -255,6 +255,8 @@ func (q *queuePane) draw(m *model, width, height int) (string, []string) {
 		state := spaced(task.State)
 		if task.Held {
 			state, style = "held", remark
+		} else if task.Waiting != "" {
+			state, style = "waiting", remark
 		}
 		if task.Round > 0 {
 			round = fmt.Sprint(task.Round)

@@ -40,7 +40,7 @@ func (p *reviewPane) feed(m *model) tea.Cmd {
 			want.Updated = part.Updated
 		}
 	}
-	if !ok || p.asking || want.ID == p.asked.ID && want.Updated.Equal(p.asked.Updated) {
+	if !ok || p.asking || want.ID == p.asked.ID && want.Updated.Equal(p.asked.Updated) && want.Waiting == p.asked.Waiting {
 		return nil
 	}
 	p.asking = true
@@ -115,6 +115,7 @@ func (r *report) write() []string {
 	if t.State != rig.Cancelled {
 		r.text(urgent("! "), t.Reason, plain)
 	}
+	r.text("", t.Waiting, remark)
 	r.text("", t.URL, good)
 	if len(t.After) > 0 && !t.State.Finished() {
 		r.text("", "It builds on "+rig.List(t.After)+", and lands after that.", faint)
@@ -215,6 +216,9 @@ func (r *report) writeChecks() {
 			sign = urgent("✗ ")
 		}
 		took := (time.Duration(check.Millis) * time.Millisecond).Round(10 * time.Millisecond)
+		if check.Flaky {
+			sign += remark("flaky: ")
+		}
 		r.add(spread(sign+safe(check.Command), faint(fmt.Sprintf(" %.2fs", took.Seconds())), r.width-1))
 		if r.whole {
 			r.text("  ", log, faint)

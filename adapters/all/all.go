@@ -51,13 +51,18 @@ func Unmarked(env proc.Env) proc.Env {
 	return env.Without(marks...)
 }
 
-// Keyless drops the variables that would let code written by an agent reach a model provider.
-func Keyless(env proc.Env) proc.Env {
-	var keys []string
+// Variables lists those of env that tell a harness of its provider, its login or its settings.
+func Variables(env proc.Env) (names []string) {
 	for _, a := range Adapters() {
 		if find := a.Contract().Keys; find != nil {
-			keys = append(keys, find(env)...)
+			names = append(names, find(env)...)
 		}
 	}
+	return names
+}
+
+// Keyless drops the variables that would let code written by an agent reach a model provider.
+func Keyless(env proc.Env) proc.Env {
+	keys := Variables(env)
 	return env.Drop(func(name string) bool { return slices.Contains(keys, name) || strings.HasSuffix(name, "_API_KEY") })
 }

@@ -19,6 +19,7 @@ var (
 	_ adapters.Hooked       = (*session)(nil)
 	_ adapters.Guarded      = (*session)(nil)
 	_ adapters.Prompter     = (*session)(nil)
+	_ adapters.Untidy       = (*session)(nil)
 	_ adapters.Metered      = (*session)(nil)
 )
 
@@ -59,10 +60,10 @@ func (Adapter) Contract() adapters.Contract {
 		ChildMarks: []string{
 			"CLAUDECODE", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_PROJECT_DIR", "CLAUDE_ENV_FILE",
 			"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID",
-			"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_SSE_PORT", inboxVar, "CLAUDE_CODE_MESSAGING_TOKEN",
+			"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_SSE_PORT", inboxVar, "CLAUDE_CODE_MESSAGING_TOKEN", trustVar,
 		},
 		Keys: func(env proc.Env) []string {
-			return env.Named("ANTHROPIC_", "CLAUDE_CODE_", "AWS_BEARER_TOKEN_BEDROCK")
+			return env.Named("ANTHROPIC_", "CLAUDE_CODE_", "CLAUDE_CONFIG_DIR", "AWS_BEARER_TOKEN_BEDROCK")
 		},
 	}
 }

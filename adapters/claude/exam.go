@@ -2,9 +2,6 @@ package claude
 
 import (
 	"context"
-	"encoding/json"
-	"os"
-	"path/filepath"
 
 	"rig/adapters"
 	"rig/proc"
@@ -21,15 +18,8 @@ func (a Adapter) Examine(ctx context.Context, env proc.Env, repo string) []adapt
 	if repo == "" {
 		return []adapters.Finding{account}
 	}
-	var state struct {
-		Projects map[string]struct {
-			Trusted bool `json:"hasTrustDialogAccepted"`
-		} `json:"projects"`
-	}
-	data, _ := os.ReadFile(filepath.Join(env.Folder("CLAUDE_CONFIG_DIR"), ".claude.json")) // without it, nothing is trusted
-	_ = json.Unmarshal(data, &state)
 	trust := adapters.Finding{Name: "trust", Status: adapters.OK, Detail: "it trusts this repository"}
-	if !state.Projects[repo].Trusted {
+	if !readProjectState(env, repo).Trusted {
 		trust.Status, trust.Detail, trust.Fix = adapters.Warn, "its seats will wait until you say that you trust this repository", "cd "+proc.Quote(repo)+" && claude"
 	}
 	return []adapters.Finding{account, trust}

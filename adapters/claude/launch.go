@@ -38,6 +38,9 @@ type permissions struct {
 
 type settings struct {
 	account
+	serverChoices
+	DeniedServers       []serverName             `json:"deniedMcpServers,omitempty"`
+	MemoryFolder        string                   `json:"autoMemoryDirectory,omitempty"`
 	DisableAllHooks     bool                     `json:"disableAllHooks"`
 	CrossSessionInbound string                   `json:"crossSessionInbound"`
 	DisableAgentView    bool                     `json:"disableAgentView"`
@@ -98,7 +101,7 @@ func command(launch adapters.Launch, conversation string, saved bool) (proc.Env,
 	r.addHooks()
 	r.settings.StatusLine = r.statusLine()
 	r.grant()
-	if err := r.shareProject(); err != nil {
+	if err := errors.Join(r.shareProject(), r.carryOver()); err != nil {
 		return nil, nil, err
 	}
 	if r.Reviews() {

@@ -55,6 +55,7 @@ func (s *session) watchStart(ctx context.Context) {
 		}
 		s.mu.Unlock()
 		if ready {
+			s.Clean()
 			return
 		}
 	}

@@ -77,6 +77,8 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	set("sandbox_workspace_write.network_access", l.Seat.Network)
 	standing := cmp.Or(configIn(filepath.Join(l.Dir, ".codex")).Instructions, user.Instructions)
 	set("developer_instructions", strings.TrimSpace(standing+"\n\n"+l.Role))
+	// A login shell would replace the PATH of `rig up`, and with it the seat's toolchains and virtualenv.
+	set("allow_login_shell", false)
 	// Its own sub-agents come with a send_message tool that models take for rig's.
 	set("agents.enabled", false)
 	set("mcp_servers.rig", mcpServer{

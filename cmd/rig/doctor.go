@@ -148,6 +148,7 @@ func (a *app) examineProject(ctx context.Context) (found []finding, team rig.Spe
 		found = append(found, failed("rig.yaml", err, all.Adapters()[0].Contract().Install+"  # or Codex; or write a rig.yaml"))
 	default:
 		found = append(found, passed("rig.yaml", describe(team, file)[0]))
+		found = append(found, a.examinePrograms(ctx, git, home, team)...)
 	}
 
 	if err := cmp.Or(rootErr, writable(string(home))); err != nil {

@@ -29,7 +29,7 @@ func (a *app) plan(ctx context.Context, file string, fresh ...string) (home api.
 	card, _ := home.Card()
 	// Run in a seat's worktree, it still means the user's checkout.
 	if state, err := filepath.EvalSymlinks(string(home)); err == nil && strings.HasPrefix(location.Top, state+"/") {
-		location.Top = card.Checkout
+		location = repo.Location{Top: card.Checkout, Common: location.Common}
 	}
 	git := repo.Open(location, a.env)
 	p = api.UpParams{Checkout: location.Top, GitDir: location.Common, Env: a.env, SeatEnv: map[string][]string{}}
@@ -54,6 +54,13 @@ func (a *app) plan(ctx context.Context, file string, fresh ...string) (home api.
 		}
 	}
 	p.Notes = slices.Concat(describe(p.Spec, p.File), missingCopies(p.Spec, p.Checkout), missingFolders(ctx, git, p.Spec))
+	for _, program := range a.missingPrograms(ctx, git, home, p.Spec) {
+		if program.sure {
+			err = cmp.Or(err, fmt.Errorf("%s Nothing was started. %s", program.text, installProgram))
+		} else {
+			p.Notes = append(p.Notes, program.text+" That is fine if `setup` installs it.")
+		}
+	}
 	if nameless() != nil && p.Spec.Has(rig.RoleOwner) {
 		p.Notes = append(p.Notes, "git has no name and address for you, so no task can be committed. Set user.name and user.email with `git config`.")
 	}

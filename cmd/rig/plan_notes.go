@@ -37,6 +37,9 @@ func describe(s rig.Spec, file string) []string {
 			notes = append(notes, fmt.Sprintf("Codex reports no cost, so the budget of %s does not count it. Add tokens, as in [2M, %[1]s].", budget))
 		}
 	}
+	if len(s.Copy) > 0 && file == "" {
+		notes = append(notes, "Copied into each worktree: "+strings.Join(s.Copy, ", "))
+	}
 	if len(s.Setup) > 0 {
 		notes = append(notes, "Setup: "+strings.Join(s.Setup, "; "))
 	}

@@ -41,7 +41,14 @@ func (a *app) showQueue(tasks []rig.Summary) {
 		state := string(t.State)
 		if t.Held {
 			state += " (held)"
+		} else if t.Waiting != "" {
+			state += " (waiting)"
 		}
 		return []any{t.ID, state, t.Seat, t.Round, rig.Short(t.Candidate), t.Title}
 	})
+	for _, t := range tasks {
+		if t.Waiting != "" {
+			a.say("\n%s: %s", t.ID, t.Waiting)
+		}
+	}
 }

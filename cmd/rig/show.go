@@ -46,6 +46,7 @@ func (a *app) showTask(t api.TaskInfo) {
 		}
 	}
 	section("Why it has stopped", t.Reason)
+	section("Why it waits", t.Waiting)
 	if t.Text != t.Title {
 		section("Task", t.Text)
 	}
@@ -81,6 +82,9 @@ func checkLines(t api.TaskInfo) string {
 		result := "passed"
 		if !check.Passed {
 			result = "FAILED"
+		}
+		if check.Flaky {
+			result += " (flaky)"
 		}
 		fmt.Fprintf(&text, "%s  %s  %s (%s)\n", rig.Short(check.Candidate), result, check.Command, time.Duration(check.Millis)*time.Millisecond)
 		if !check.Passed && check.Candidate == t.Candidate {

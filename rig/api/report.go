@@ -39,6 +39,7 @@ func (t TaskInfo) Remarks() (remarks []string) {
 		remarks = append(remarks, fmt.Sprintf("It was resumed from the handoff %s%s.", rig.Short(from.Commit), by))
 		add("It includes commits that the other computer had not pushed", from.Unpushed)
 	}
+	add("Flaky, having both passed and failed on the same files", rig.FlakyChecks(t.Checks))
 	add(SteeringRemark, t.Survey.Steering)
 	add("Changed, though not in the plan", t.Survey.Outside)
 	add("In the plan, though not changed", t.Survey.Missing)

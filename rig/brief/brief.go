@@ -84,8 +84,9 @@ type Assignment struct {
 	Templates, Owners []string
 	Parts             []rig.Task
 
-	// For a review: the changed files, those of them that instruct agents, and the diff or its file.
+	// For a review: the changed files, those of them that are new or instruct agents, and the diff or its file.
 	Files          []string
+	NewFiles       []string
 	Instructions   string
 	Diff, DiffFile string
 }
@@ -116,6 +117,9 @@ func (a Assignment) Reminder() bool { return a.Open.Reminders > 0 }
 
 // Waived reports whether a check is known to fail on the base.
 func (a Assignment) Waived(command string) bool { return slices.Contains(a.Task.Waived, command) }
+
+// Flaky lists the checks that have both passed and failed on the same files.
+func (a Assignment) Flaky() []string { return rig.FlakyChecks(a.Task.Checks) }
 
 // Failed lists the checks that the candidate did not pass.
 func (a Assignment) Failed() []rig.Check {

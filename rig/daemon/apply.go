@@ -136,6 +136,6 @@ func (d *Daemon) actOn(c *change) {
 		}
 	}
 	for w := range d.watchers {
-		w.tasks[task.ID] = task.Summary()
+		w.tasks[task.ID] = d.summary(&task)
 	}
 }

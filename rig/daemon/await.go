@@ -27,7 +27,7 @@ func (d *Daemon) outcome(ctx context.Context, from api.Caller, id rig.TaskID) (a
 // stops reports whether the task has to wait for the user to deal with an item. It is called under the lock.
 func (d *Daemon) stops(item rig.Item, t rig.Task, items []rig.Item) bool {
 	switch {
-	case item.Kind == rig.NeedLimit:
+	case item.Kind == rig.NeedLimit, item.Kind == rig.NeedBaseFailing:
 		return false
 	case item.Task == t.ID, item.Task == 0 && item.Seat == "":
 		return true

@@ -16,6 +16,7 @@ import (
 	"rig/rig/brief"
 	"rig/rig/repo"
 	"rig/rig/store"
+	"rig/rig/workspace"
 	"rig/seats"
 )
 
@@ -96,7 +97,7 @@ func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes,
 		return nil
 	})
 	err = m.Handover(ctx, topic, task.Base, func(ctx context.Context) error {
-		return j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) error { return layOut(ctx, k, tree, task, open.Kind) })
+		return j.atDesk(j.Seat, func(k *desk, tree *workspace.Workspace) error { return layOut(ctx, k, tree, task, open.Kind) })
 	})
 	if err = errors.Join(err, described()); err != nil {
 		return nil, nil, err
@@ -118,10 +119,10 @@ func (j job) briefMember(ctx context.Context, m *member) (_ rig.Event, _ writes,
 	}, err
 }
 
-func layOut(ctx context.Context, k *desk, tree *repo.Worktree, task rig.Task, kind rig.Kind) error {
+func layOut(ctx context.Context, k *desk, tree *workspace.Workspace, task rig.Task, kind rig.Kind) error {
 	if kind == rig.KindReview {
 		return k.turnTo(ctx, tree, contents{Key: reviewKey(task), Task: task.ID, Kept: task.Candidate}, func() error {
-			return tree.ResetForReview(ctx, task.Base, task.Candidate)
+			return tree.LayOutForReview(ctx, task.Base, workspace.Revision{Head: task.Candidate, Branch: taskBranch(task)})
 		})
 	}
 	key := ownerKey(task, task.Base)
@@ -129,14 +130,11 @@ func layOut(ctx context.Context, k *desk, tree *repo.Worktree, task rig.Task, ki
 		key, task.Work = task.Base, ""
 	}
 	return k.turnTo(ctx, tree, contents{Key: key, Task: task.ID, Kept: cmp.Or(task.Work, task.Base)}, func() error {
-		// Set-up comes first, on the base: the work may be what has broken it.
-		if err := tree.Reset(ctx, task.Base, ""); err != nil {
-			return err
+		err := tree.LayOut(ctx, workspace.Revision{Head: task.Base, Files: task.Work, Branch: taskBranch(task)})
+		if _, inSetup := errors.AsType[*workspace.SetupError](err); inSetup && task.Work != "" {
+			return nil // the work may be what has broken it, and only its owner can mend that
 		}
-		if err := tree.Prepare(ctx); err != nil || task.Work == "" {
-			return err
-		}
-		return tree.Reset(ctx, task.Base, task.Work)
+		return err
 	})
 }
 
@@ -165,7 +163,7 @@ func (j job) takeOver(ctx context.Context, seat seats.Status, b *brief.Assignmen
 	if j.task.Base == "" || seat.Harness == j.task.Vendor && (seat.Used || b.Shell) {
 		return nil
 	}
-	err := j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) (err error) {
+	err := j.atDesk(j.Seat, func(k *desk, tree *workspace.Workspace) (err error) {
 		briefed.Work, _, err = j.takeWork(ctx, k, tree, nil)
 		return err
 	})
@@ -179,13 +177,17 @@ func (j job) takeOver(ctx context.Context, seat seats.Status, b *brief.Assignmen
 
 // describe adds a commit's diff against the task's base to a brief.
 func (j job) describe(ctx context.Context, b *brief.Assignment, commit string) error {
+	listed := proc.Ahead(func() ([]string, error) { return j.newFiles(ctx, b.Task.Base, commit) })
 	changes, err := j.place.repo.Stat(ctx, b.Task.Base, commit)
+	if err == nil {
+		b.NewFiles, err = listed()
+	}
 	if err != nil {
 		return err
 	}
 	var instructions []string
 	for i, change := range changes {
-		name := strings.ReplaceAll(rig.Harmless(change.Path), "\n", "␊")
+		name := shownPath(change.Path)
 		if repo.IsInstruction(change.Path) {
 			instructions = append(instructions, name)
 		}
@@ -211,4 +213,19 @@ func (j job) describe(ctx context.Context, b *brief.Assignment, commit string) e
 	}
 	b.DiffFile = filepath.Join(j.readableDir(j.Seat), "candidate.diff")
 	return os.WriteFile(b.DiffFile, diff.Bytes(), 0o600)
+}
+
+func shownPath(path string) string { return strings.ReplaceAll(rig.Harmless(path), "\n", "␊") }
+
+// newFiles names the files that a commit adds, for a model to look over.
+func (j job) newFiles(ctx context.Context, base, commit string) ([]string, error) {
+	const most = 20
+	files, err := j.place.repo.NewFiles(ctx, base, commit)
+	if len(files) > most {
+		files = append(files[:most], fmt.Sprintf("and %d more", len(files)-most))
+	}
+	for i, file := range files {
+		files[i] = shownPath(file)
+	}
+	return files, err
 }

@@ -5,23 +5,39 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"rig/proc"
 	"rig/rig"
 	"rig/rig/repo"
+	"rig/rig/workspace"
 )
 
 // makeCommit commits tree under the hooks and signing of base, and keeps the result. If the
 // content is at fault, not the user's set-up, it returns what to tell the owner instead.
-func (j job) makeCommit(ctx context.Context, w *repo.Worktree, base, tree string) (commit, refusal string, err error) {
-	commit, err = w.Commit(ctx, base, tree, j.task.Message, j.spec.CommitTimeout)
-	if hook, ok := errors.AsType[*repo.HookError](err); ok {
-		return "", hook.Log + "\n", nil
+func (j job) makeCommit(ctx context.Context, base, tree string) (commit, refusal string, err error) {
+	hooked, err := j.place.repo.HasCommitHooks(ctx)
+	// Work that breaks the recipe has to fail somewhere, even in a rig with no checks.
+	untried := len(j.spec.Setup)+len(j.spec.Copy) > 0 && len(j.task.Commands(j.spec)) == 0
+	message := j.task.Message
+	if err == nil && (hooked || untried) {
+		err = j.inSlot(ctx, func(ctx context.Context, w *workspace.Workspace) (err error) {
+			staged := j.revision(base)
+			staged.Files = tree
+			tree, message, err = w.RunHooks(ctx, staged, message, j.spec.CommitTimeout)
+			if hook, ok := errors.AsType[*repo.HookError](err); ok {
+				refusal = hook.Log + "\n"
+			} else if broken := j.brokenSetup(ctx, w, base, err); broken != nil {
+				refusal = broken.Error()
+			}
+			return err
+		})
 	}
-	if broken := brokenSetup(ctx, w, base, err); broken != nil {
-		return "", broken.Error(), nil
+	if refusal != "" {
+		return "", refusal, nil
+	}
+	if err == nil {
+		commit, err = j.place.repo.Commit(ctx, tree, message, j.spec.CommitTimeout, base)
 	}
 	if err != nil {
 		return "", "", err
@@ -29,21 +45,21 @@ func (j job) makeCommit(ctx context.Context, w *repo.Worktree, base, tree string
 	return commit, "", j.place.repo.SetRef(ctx, candidateRef(j.task, commit), commit)
 }
 
-// brokenSetup returns err if it is a failure of `setup` that the base does not share.
-func brokenSetup(ctx context.Context, w *repo.Worktree, base string, err error) *repo.SetupError {
-	setup, ok := errors.AsType[*repo.SetupError](err)
-	if !ok {
-		return nil
+// replay applies a commit's own change onto another, and returns the resulting tree and the paths that conflict.
+func (j job) replay(ctx context.Context, change, onto string) (tree string, conflicts []string, err error) {
+	if tree, ok := j.place.repo.ReplayTrees(ctx, change, onto); ok {
+		return tree, nil, nil
 	}
-	if _, err := w.Check(ctx, base, nil); err == nil {
-		return setup
-	}
-	return nil
+	err = j.inSlot(ctx, func(ctx context.Context, w *workspace.Workspace) (err error) {
+		tree, conflicts, err = w.Replay(ctx, change, j.revision(onto))
+		return err
+	})
+	return tree, conflicts, err
 }
 
-func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
+func (j job) commit(ctx context.Context) (rig.Event, error) {
 	steering := proc.Beside(func() func(string) bool { return j.place.repo.Steering(ctx, j.place.file) })
-	commit, refusal, err := j.makeCommit(ctx, w, j.task.Base, j.task.Work+"^{tree}")
+	commit, refusal, err := j.makeCommit(ctx, j.task.Base, j.task.Work+"^{tree}")
 	if refusal != "" {
 		return rig.HookRefused{Effect: j.ID, Log: refusal}, nil
 	}
@@ -59,44 +75,6 @@ func (j job) commit(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	return event, cmp.Or(err, j.markRecords(ctx, event.Changes))
 }
 
-func runChecks(ctx context.Context, w *repo.Worktree, base, commit string, commands []string) ([]rig.Check, error) {
-	runs, err := w.Check(ctx, commit, commands)
-	if broken := brokenSetup(ctx, w, base, err); broken != nil {
-		return []rig.Check{{Command: broken.Command, Candidate: commit, Log: broken.Error()}}, nil
-	}
-	checks := make([]rig.Check, len(runs))
-	for i, run := range runs {
-		checks[i] = rig.Check{Command: run.Command, Candidate: commit, Passed: run.Passed, Log: run.Log, Millis: run.Took.Milliseconds()}
-	}
-	return checks, err
-}
-
-func (j job) check(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
-	results, err := runChecks(ctx, w, j.task.Base, j.task.Candidate, j.Commands)
-	if err != nil {
-		return nil, err
-	}
-	event := rig.Checked{Effect: j.ID, Results: results}
-	for _, result := range results {
-		key := [2]string{j.task.Base, result.Command}
-		// A STEP's own commands verify its work, so they may well fail without it.
-		own := !slices.Contains(j.spec.Checks, result.Command)
-		if _, known := j.slots.passesOnBase.Load(key); known || own || result.Passed || slices.Contains(j.task.Waived, result.Command) {
-			continue
-		}
-		runs, err := w.Check(ctx, j.task.Base, []string{result.Command})
-		switch {
-		case err != nil:
-			return nil, err
-		case runs[0].Passed:
-			j.slots.passesOnBase.Store(key, true)
-		default:
-			event.OnBase = append(event.OnBase, result.Command)
-		}
-	}
-	return event, nil
-}
-
 // footing is the commit that the task is to stand on.
 func (j job) footing(ctx context.Context) (string, error) {
 	if j.task.Onto != "" {
@@ -105,7 +83,7 @@ func (j job) footing(ctx context.Context) (string, error) {
 	return j.place.repo.Tip(ctx, j.task.Branch)
 }
 
-func (j job) rebase(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
+func (j job) rebase(ctx context.Context) (rig.Event, error) {
 	git, task := j.place.repo, j.task
 	tip, err := j.footing(ctx)
 	event := rig.Rebased{Effect: j.ID, Base: tip}
@@ -116,7 +94,7 @@ func (j job) rebase(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 	if err != nil || tip == task.Base || unfinished && change == "" {
 		return event, err
 	}
-	tree, conflicts, err := w.Replay(ctx, change, tip)
+	tree, conflicts, err := j.replay(ctx, change, tip)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +105,7 @@ func (j job) rebase(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
 			return nil, cmp.Or(err, fmt.Errorf("%s has all of this change already, so there is nothing to land. Drop the task with `rig cancel %s`.", task.Branch, task.ID))
 		}
 		var refusal string
-		if event.Commit, refusal, err = j.makeCommit(ctx, w, tip, tree); err != nil {
+		if event.Commit, refusal, err = j.makeCommit(ctx, tip, tree); err != nil {
 			return nil, err
 		}
 		if refusal == "" {

@@ -53,6 +53,8 @@ func (d *Daemon) pass() error {
 			d.move(rig.Schedule(d.spec, d.tasks, d.idle(), d.find)), d.keepBudgets())
 	}
 	d.startEffects()
+	d.checkBases()
+	d.explainWaits()
 	if !d.config.Up && d.calls == 0 && len(d.running) == 0 {
 		d.end(errDown)
 	}

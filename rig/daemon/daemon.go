@@ -19,6 +19,7 @@ import (
 	"rig/rig/api"
 	"rig/rig/repo"
 	"rig/rig/store"
+	"rig/rig/workspace"
 	"rig/seats"
 )
 
@@ -56,7 +57,7 @@ type Daemon struct {
 	troubled atomic.Bool
 	// upDown is held by `rig up`, `rig down` and whoever opens the shared dashboard.
 	upDown sync.Mutex
-	slots  slots
+	slots  workspace.Pool
 	work   sync.WaitGroup
 	// awaitLeftover comes before every landing and pull request.
 	awaitLeftover func()
@@ -79,6 +80,8 @@ type Daemon struct {
 	finished    map[rig.TaskID]*rig.Task
 	team        map[string]*member
 	desks       map[string]*desk
+	waits       map[rig.TaskID]string // what keeps each task from a slot
+	baseRuns    map[string]*baseRun   // by commit
 	running     map[effectID]context.CancelFunc
 	needs       map[string]string // by source, the keys of the items that fileNeeds keeps
 	viewings    map[string]*viewing
@@ -104,8 +107,9 @@ func open(home api.Home, env proc.Env, live bool) (*Daemon, error) {
 		nudge: make(chan struct{}, 1), signal: make(chan struct{}),
 		team: map[string]*member{}, desks: map[string]*desk{}, running: map[effectID]context.CancelFunc{},
 		takenUp: map[string]time.Time{}, stopped: map[string]time.Time{}, inherited: map[string]time.Time{}, calling: map[string]int{},
-		needs: map[string]string{}, watchers: map[*watcher]bool{}, viewings: map[string]*viewing{},
+		needs: map[string]string{}, watchers: map[*watcher]bool{}, viewings: map[string]*viewing{}, baseRuns: map[string]*baseRun{},
 	}
+	d.slots.Changed = d.poke
 	d.life, d.end = context.WithCancelCause(context.Background())
 	if err = db.LoadConfig(&d.config); err == nil {
 		d.tasks, err = db.ActiveTasks()

@@ -5,12 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
 	"rig/rig"
 	"rig/rig/repo"
+	"rig/rig/workspace"
 )
 
 // deskPart is the name under which a desk's contents are stored.
@@ -44,21 +48,20 @@ func ownerKey(t rig.Task, base string) string { return fmt.Sprintf("%s/%d/%s", t
 
 func reviewKey(t rig.Task) string { return t.UUID + "/" + t.Candidate }
 
-func (d *Daemon) worktreeDir(seat string) string { return d.home.Path("worktrees", seat) }
+func (d *Daemon) worktreeDir(seat string) string { return d.home.Path(workspace.SeatsFolder, seat) }
 
 // atDesk runs use with the seat's worktree to itself.
-func (d *Daemon) atDesk(seat string, use func(*desk, *repo.Worktree) error) error {
+func (d *Daemon) atDesk(seat string, use func(*desk, *workspace.Workspace) error) error {
 	d.mu.Lock()
 	k, ok := d.desks[seat]
 	if !ok {
 		k = &desk{daemon: d, seat: seat}
 		d.desks[seat] = k
 	}
-	recipe := d.place.recipe
+	tree := d.place.project.Seat(seat)
 	if s, ok := d.config.Spec.Seat(seat); ok && !s.Role.Reviews() && s.Access != rig.AccessRead {
-		recipe.Personal = personalFiles
+		tree.Personal = personalFiles
 	}
-	tree := d.place.repo.Worktree(d.worktreeDir(seat), recipe)
 	d.mu.Unlock()
 	k.Lock()
 	defer k.Unlock()
@@ -73,7 +76,7 @@ func (d *Daemon) atOwners(ctx context.Context, task rig.Task, base string) (tree
 	if task.LastOwner == "" {
 		return "", nil
 	}
-	err = d.atDesk(task.LastOwner, func(k *desk, worktree *repo.Worktree) (err error) {
+	err = d.atDesk(task.LastOwner, func(k *desk, worktree *workspace.Workspace) (err error) {
 		if _, gone := os.Stat(worktree.Dir()); k.holds.Key == ownerKey(task, base) && !errors.Is(gone, fs.ErrNotExist) {
 			tree, err = worktree.Snapshot(ctx, base)
 		}
@@ -87,48 +90,60 @@ func (k *desk) set(holds contents) error {
 	return k.daemon.store.SaveSeat(k.seat, deskPart, holds)
 }
 
+// idleBranch is the branch that a seat's worktree is on until it has had a task.
+func (k *desk) idleBranch() string { return "rig/" + k.seat }
+
 // open makes the worktree fit for a harness to start in, and keeps whatever is in it.
-func (k *desk) open(ctx context.Context, tree *repo.Worktree, tip string) (head string, err error) {
-	if _, err := os.Stat(tree.Dir()); k.holds.Key != "" && errors.Is(err, fs.ErrNotExist) {
-		k.holds = contents{Resetting: true} // it was deleted, and the work has to be laid out again
-	}
-	if err := tree.Ensure(ctx, tip); err != nil {
-		return "", err
-	}
-	_ = tree.Unlock(ctx) // a seat can start beside a git that still runs
-	switch {
-	case k.holds.Resetting:
-		if err = k.saveAside(ctx, tree); err == nil {
-			err = tree.Reset(ctx, tip, "")
+func (k *desk) open(ctx context.Context, tree *workspace.Workspace, tip string) (head string, err error) {
+	if tree.Exists() && !k.holds.Resetting && k.holds.Kept != "" {
+		err = tree.Resume(ctx, k.idleBranch())
+		// Work under way may be what has broken the set-up, and only a running seat can mend that.
+		if _, inSetup := errors.AsType[*workspace.SetupError](err); err != nil && (!inSetup || k.holds.Key == "") {
+			return "", err
 		}
-		if err == nil {
-			err = k.set(contents{Kept: tip})
+		return tree.Head()
+	}
+	// It is new, was deleted or was left half reset, so any work that it had has to be laid out again.
+	return tip, k.replace(ctx, tree, contents{Kept: tip}, func() error {
+		return tree.LayOut(ctx, workspace.Revision{Head: tip, Branch: k.idleBranch()})
+	})
+}
+
+// migrateDesks gives clones to the worktrees of seats that an older rig has left running.
+func (d *Daemon) migrateDesks() {
+	for _, seat := range d.seatFolders() {
+		err := d.atDesk(seat, func(k *desk, tree *workspace.Workspace) error { return tree.Migrate(d.life, k.idleBranch()) })
+		if err != nil {
+			slog.Error("giving a worktree its clone", "seat", seat, "error", err) // its next start or task tries again
 		}
-	case k.holds.Kept == "":
-		err = k.set(contents{Kept: tip})
 	}
-	if err != nil {
-		return "", err
-	}
-	// Work under way may be what has broken the set-up, and only a running seat can mend that.
-	if err := tree.Prepare(ctx); err != nil && k.holds.Key == "" {
-		return "", err
-	}
-	return tree.Head(ctx)
 }
 
 // turnTo saves what is unsaved in the worktree, and has lay put other work there.
-func (k *desk) turnTo(ctx context.Context, tree *repo.Worktree, next contents, lay func() error) error {
-	if k.holds.Key == next.Key {
-		return nil
+func (k *desk) turnTo(ctx context.Context, tree *workspace.Workspace, next contents, lay func() error) error {
+	if k.holds.Key == next.Key && tree.Exists() {
+		return tree.RefreshRefs(ctx)
 	}
-	if err := k.saveAside(ctx, tree); err != nil {
-		return err
+	return k.replace(ctx, tree, next, lay)
+}
+
+func (k *desk) replace(ctx context.Context, tree *workspace.Workspace, next contents, lay func() error) error {
+	if tree.Exists() {
+		if err := k.saveAside(ctx, tree); err != nil {
+			return err
+		}
 	}
 	if err := k.set(contents{Resetting: true}); err != nil {
 		return err
 	}
-	if err := lay(); err != nil {
+	aside := k.daemon.folders(workspace.SeatsFolder, k.seat+repo.AsideSuffix)
+	err := lay()
+	for _, name := range k.daemon.folders(workspace.SeatsFolder, k.seat+repo.AsideSuffix) {
+		if !slices.Contains(aside, name) {
+			k.daemon.note("saved", k.seat, "a repository or folder that was in its worktree's way is kept in "+filepath.Join(tree.Dir()+repo.AsideSuffix, name))
+		}
+	}
+	if err != nil {
 		return err
 	}
 	return k.set(next)
@@ -136,18 +151,12 @@ func (k *desk) turnTo(ctx context.Context, tree *repo.Worktree, next contents, l
 
 // save stores what is unsaved in the worktree under ref, if there is any. That can be
 // so even after a reset that failed, since the seat is still there to be used.
-func (k *desk) save(ctx context.Context, tree *repo.Worktree, ref string) (saved bool, err error) {
-	kept := k.holds.Kept
-	if kept == "" {
-		if kept, err = tree.Head(ctx); err != nil {
-			return false, err
-		}
-	}
-	return tree.SaveIfChanged(ctx, kept, ref, k.holds.Freed)
+func (k *desk) save(ctx context.Context, tree *workspace.Workspace, ref string) (saved bool, err error) {
+	return tree.SaveIfChanged(ctx, k.holds.Kept, k.holds.Freed, ref)
 }
 
 // saveAside saves edits that no task holds, before the worktree is reset.
-func (k *desk) saveAside(ctx context.Context, tree *repo.Worktree) error {
+func (k *desk) saveAside(ctx context.Context, tree *workspace.Workspace) error {
 	ref := savedRef(k.seat, time.Now().UTC().Format("20060102T150405.000"))
 	saved, err := k.save(ctx, tree, ref)
 	if err != nil {
@@ -160,9 +169,9 @@ func (k *desk) saveAside(ctx context.Context, tree *repo.Worktree) error {
 }
 
 // letGo keeps a worktree from depending on commits that `rig gc` has freed, and from saving them anew.
-func (k *desk) letGo(ctx context.Context, tree *repo.Worktree, tasks map[rig.TaskID]bool, commits map[string]bool) error {
+func (k *desk) letGo(ctx context.Context, tree *workspace.Workspace, tasks map[rig.TaskID]bool, commits map[string]bool) error {
 	holds := k.holds
-	if head, _ := tree.Head(ctx); commits[head] {
+	if head, _ := tree.Head(); commits[head] {
 		holds.Freed = head
 	}
 	if tasks[holds.Task] || commits[holds.Kept] {

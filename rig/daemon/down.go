@@ -11,7 +11,7 @@ import (
 	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
-	"rig/rig/repo"
+	"rig/rig/workspace"
 )
 
 func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stopped, error) {
@@ -63,6 +63,7 @@ func (d *Daemon) down(ctx context.Context, _ api.Caller, _ api.None) (api.Stoppe
 // markDown records that no seat is to run, under the lock.
 func (d *Daemon) markDown() error {
 	clear(d.team)
+	clear(d.baseRuns)
 	d.config = d.config.without(slices.Collect(maps.Keys(d.config.Adopted))...)
 	d.config.Up = false
 	return errors.Join(d.store.SaveConfig(d.config), d.cast(), d.fileNeeds())
@@ -71,7 +72,7 @@ func (d *Daemon) markDown() error {
 // keepEdits says where a stopped seat's unsubmitted edits are, if it has any.
 func (d *Daemon) keepEdits(ctx context.Context, m *member) (note string) {
 	ref := savedRef(m.spec.Name, "down")
-	_ = d.atDesk(m.spec.Name, func(k *desk, tree *repo.Worktree) error {
+	_ = d.atDesk(m.spec.Name, func(k *desk, tree *workspace.Workspace) error {
 		if m.spec.Role == rig.RoleChecker {
 			return nil
 		}

@@ -8,6 +8,7 @@ import (
 
 	"rig/proc"
 	"rig/rig"
+	"rig/rig/workspace"
 )
 
 type effectID struct {
@@ -68,8 +69,10 @@ func (j job) run(ctx context.Context) {
 	if err != nil && ctx.Err() != nil {
 		return // it is no longer wanted, or stays stored for the next daemon
 	}
-	// Whatever came of it may be the doing of a full disk, so it is done again. A landing says so itself.
-	if j.Do != rig.DoLand && j.awaitStorage(ctx) {
+	// Whatever came of it may be the doing of a full disk, so it is done again. A landing
+	// says so itself, and a check's result stands, since one that the disk has stopped has none.
+	checked := j.Do == rig.DoCheck && err == nil
+	if j.Do != rig.DoLand && (j.awaitStorage(ctx) && !checked || errors.Is(err, workspace.ErrDiskFull)) {
 		return
 	}
 	if err != nil {
@@ -90,13 +93,13 @@ func (j job) carryOut(ctx context.Context) (event rig.Event, also writes, err er
 	case rig.DoRelease:
 		event, err = j.release(ctx)
 	case rig.DoCommit:
-		event, err = inSlot(ctx, j, j.commit)
+		event, err = j.commit(ctx)
 	case rig.DoCheck:
-		event, err = inSlot(ctx, j, j.check)
+		event, err = j.check(ctx)
 	case rig.DoRebase:
-		event, err = inSlot(ctx, j, j.rebase)
+		event, err = j.rebase(ctx)
 	case rig.DoProve:
-		event, err = inSlot(ctx, j, j.prove)
+		event, err = j.prove(ctx)
 	case rig.DoAdmit:
 		event, err = j.admitStep(ctx)
 	case rig.DoRecord:

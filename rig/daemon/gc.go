@@ -10,6 +10,7 @@ import (
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/repo"
+	"rig/rig/workspace"
 )
 
 // standing is how far something is still wanted.
@@ -76,10 +77,10 @@ func (d *Daemon) gc(ctx context.Context, _ api.Caller, p api.GCParams) (api.Coll
 		freed = append(freed, l.Name)
 	}
 	d.note("freed", "", strings.Join(freed, ", "))
-	for _, seat := range d.folders("worktrees") {
-		if len(commits) > 0 && !strings.Contains(seat, ".") { // which no seat's name has
+	for _, seat := range d.seatFolders() {
+		if len(commits) > 0 {
 			// Failing that, the worktree's files are saved once more than they need be.
-			_ = d.atDesk(seat, func(k *desk, tree *repo.Worktree) error { return k.letGo(ctx, tree, tasks, commits) })
+			_ = d.atDesk(seat, func(k *desk, tree *workspace.Workspace) error { return k.letGo(ctx, tree, tasks, commits) })
 		}
 	}
 	return done, nil

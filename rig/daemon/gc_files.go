@@ -5,21 +5,20 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/repo"
+	"rig/rig/workspace"
 )
 
-const (
-	// asideSuffix ends the name of the folder that gets what was in a worktree's way.
-	asideSuffix = ".aside"
-	// readingTime is how long a seat that reports no state may still want a file that it was sent.
-	readingTime = time.Hour
-)
+// readingTime is how long a seat that reports no state may still want a file that it was sent.
+const readingTime = time.Hour
 
 // folders lists the names in a folder of the home.
 func (d *Daemon) folders(parts ...string) (names []string) {
@@ -32,34 +31,39 @@ func (d *Daemon) folders(parts ...string) (names []string) {
 	return names
 }
 
+// seatFolders lists the seats that have a worktree, whether they are still in the team or not.
+func (d *Daemon) seatFolders() []string {
+	return slices.DeleteFunc(d.folders(workspace.SeatsFolder), func(name string) bool { return strings.Contains(name, ".") }) // which no seat's name has
+}
+
 // leftFiles finds what the home holds beyond the needs of the present team.
 func (d *Daemon) leftFiles(ctx context.Context) (found []leftover) {
 	d.mu.Lock()
-	spec, git, held := d.config.Spec, d.place.repo, d.holdings()
+	spec, project, held := d.config.Spec, d.place.project, d.holdings()
 	busy := map[string]bool{}
 	for name, m := range d.team {
 		busy[name] = m.Status().State != rig.SeatIdle && m.Status().State != rig.SeatExited
 	}
 	d.mu.Unlock()
-	for _, parent := range []string{"worktrees", "checks"} {
+	for _, parent := range []string{workspace.SeatsFolder, workspace.ChecksFolder} {
 		for _, name := range d.folders(parent) {
 			dir := d.home.Path(parent, name)
 			_, present := spec.Seat(name)
 			plain := func(s standing, reason string) leftover {
 				l := newLeftover(api.LeftFolder, parent+"/"+name, s, "%s", reason)
-				l.remove = func() error { return repo.RemoveFolder(dir) }
+				l.remove = func() error { return proc.RemoveAll(dir) }
 				return l
 			}
 			switch slot, _ := strconv.Atoi(name); {
-			case strings.HasSuffix(name, asideSuffix):
+			case strings.HasSuffix(name, repo.AsideSuffix):
 				found = append(found, plain(owned, "what was in a worktree's way, in "+dir))
 			case strings.HasSuffix(name, repo.FreedSuffix):
-				found = append(found, plain(spent, "the rest of a worktree that an earlier `rig gc` began to delete"))
-			case parent == "worktrees" && !present:
+				found = append(found, plain(spent, "the rest of a worktree that rig could not finish deleting"))
+			case parent == workspace.SeatsFolder && !present:
 				found = append(found, d.leftSeat(ctx, name, held[name]))
-			case parent == "checks" && slot > max(spec.CheckJobs, 1):
+			case parent == workspace.ChecksFolder && slot > max(spec.CheckJobs, 1):
 				l := newLeftover(api.LeftFolder, parent+"/"+name, spent, "a check worktree beyond check_jobs")
-				l.remove = func() error { return d.slots.whileFree(slot, git.Worktree(dir, repo.Recipe{}).Remove) }
+				l.remove = func() error { return d.slots.WhileFree(slot, project.Slot(slot).Remove) }
 				found = append(found, l)
 			}
 		}
@@ -87,7 +91,7 @@ func (d *Daemon) leftSeat(ctx context.Context, seat string, task rig.TaskID) lef
 		return newLeftover(api.LeftSeat, seat, inUse, "it has left the team, but %s is still with it", task)
 	}
 	var unsaved string
-	err := d.atDesk(seat, func(k *desk, tree *repo.Worktree) (err error) {
+	err := d.atDesk(seat, func(k *desk, tree *workspace.Workspace) (err error) {
 		unsaved, err = tree.Unsaved(ctx, k.holds.Kept, k.holds.Freed)
 		return err
 	})
@@ -101,13 +105,13 @@ func (d *Daemon) leftSeat(ctx context.Context, seat string, task rig.TaskID) lef
 		l = newLeftover(api.LeftSeat, seat, spent, "it has left the team, with nothing unsaved in its worktree")
 	}
 	l.remove = func() error {
-		return d.atDesk(seat, func(k *desk, tree *repo.Worktree) error {
+		return d.atDesk(seat, func(k *desk, tree *workspace.Workspace) error {
 			folder, err := tree.Free()
 			if err != nil {
 				return err
 			}
 			// The slow part comes last, where the next gc can take it up.
-			return errors.Join(k.set(contents{}), repo.RemoveFolder(d.home.Path("seats", seat)), repo.RemoveFolder(folder))
+			return errors.Join(k.set(contents{}), proc.RemoveAll(d.home.Path("seats", seat)), proc.RemoveAll(folder))
 		})
 	}
 	return l

@@ -142,12 +142,8 @@ func (j job) bringWork(ctx context.Context, proof handoff.Proof, result *api.Han
 	if err != nil || change.Commit == "" {
 		return task, err
 	}
-	var conflicts []string
-	j.task.Base, task.Base = tip, tip
-	tree, err := inSlot(ctx, j, func(ctx context.Context, w *repo.Worktree) (tree string, err error) {
-		tree, conflicts, err = w.Replay(ctx, change.Commit, tip)
-		return tree, err
-	})
+	task.Base = tip
+	tree, conflicts, err := j.replay(ctx, change.Commit, tip)
 	if err != nil {
 		return task, err
 	}

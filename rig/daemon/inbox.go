@@ -18,6 +18,7 @@ const (
 	fromTask     = "task/"
 	fromSeat     = "seat/"
 	fromBudget   = "budget"
+	fromBase     = "base"
 	fromQuestion = "question/" // asked by a seat that has no assignment
 )
 

@@ -15,7 +15,7 @@ func (d *Daemon) summaries(finished int) ([]rig.Summary, error) {
 	rows = slices.Grow(rows, len(d.tasks))
 	for i := range d.tasks {
 		if task := &d.tasks[i]; finished != 0 || !task.State.Finished() {
-			rows = append(rows, task.Summary())
+			rows = append(rows, d.summary(task))
 		}
 	}
 	slices.SortFunc(rows, rig.Summary.Sooner)
@@ -45,7 +45,7 @@ func (d *Daemon) listAll(_ context.Context, _ api.Caller, _ api.None, send func(
 		for i := range page {
 			last = page[i].ID
 			if at, active := d.index(last); active {
-				page[i] = d.tasks[at].Summary() // an older rig may have stored it with fewer fields
+				page[i] = d.summary(&d.tasks[at]) // an older rig may have stored it with fewer fields
 			}
 		}
 		d.mu.Unlock()

@@ -24,10 +24,10 @@ type need struct {
 	key string
 }
 
-// fileNeeds keeps the items of the seats and of the day's budget in step with how things stand.
+// fileNeeds keeps the items of the seats, the day's budget and a failing base in step with how things stand.
 func (d *Daemon) fileNeeds() error {
 	held := d.holdings()
-	now := map[string]need{fromBudget: d.budgetNeed()}
+	now := map[string]need{fromBudget: d.budgetNeed(), fromBase: d.baseNeed()}
 	for source := range d.needs {
 		if _, known := now[source]; !known {
 			now[source] = need{}

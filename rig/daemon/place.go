@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"rig/adapters/all"
 	"rig/proc"
 	"rig/rig/repo"
+	"rig/rig/workspace"
 	"rig/tmux"
 )
 
@@ -26,11 +28,11 @@ const (
 type place struct {
 	env  proc.Env
 	tmux tmux.Server
-	// repo runs checks, setup and hooks, which are code that agents wrote.
 	repo *repo.Repo
+	// project runs checks, setup and hooks, which are code that agents wrote.
+	project *workspace.Project
 	// landing has a mark of its own: a merge into the user's checkout is never cut short.
 	landing  *repo.Repo
-	recipe   repo.Recipe
 	checkout fs.FS
 	file     string // the rig file, from the checkout
 }
@@ -40,7 +42,7 @@ func (d *Daemon) mark(parts ...string) string {
 }
 
 func (d *Daemon) newPlace(env proc.Env) place {
-	env = all.Unmarked(env)
+	env = repo.WithoutGitLocation(all.Unmarked(env))
 	spec := d.config.Spec
 	location := repo.Location{Top: d.config.Checkout, Common: d.config.GitDir}
 	jobs := all.Keyless(env).Without("TMUX", "TMUX_PANE")
@@ -48,21 +50,25 @@ func (d *Daemon) newPlace(env proc.Env) place {
 	if !d.live {
 		mark = markLook // a daemon that starts meanwhile ends every job, as left by the last
 	}
+	project := &workspace.Project{
+		Recipe: workspace.Recipe{Copy: spec.Copy, Setup: spec.Setup, Cache: spec.Cache, Timeout: spec.CheckTimeout},
+		State:  string(d.home), Env: jobs.With(proc.MarkVar, d.mark(mark)),
+	}
+	project.Repo = repo.Open(location, project.Env)
 	return place{
 		env:      env,
 		tmux:     tmux.Server{Socket: d.config.Tmux, Env: env.Without("TMUX", "TMUX_PANE")},
-		repo:     repo.Open(location, jobs.With(proc.MarkVar, d.mark(mark))),
+		repo:     project.Repo,
+		project:  project,
 		landing:  repo.Open(location, jobs.With(proc.MarkVar, d.mark(markLanding))),
 		checkout: os.DirFS(d.config.Checkout),
 		file:     strings.TrimPrefix(d.config.File, d.config.Checkout+"/"),
-		recipe:   repo.Recipe{Copy: spec.Copy, Setup: spec.Setup, Timeout: spec.CheckTimeout},
 	}
 }
 
 // seatEnv is the user's environment, with the seat's own and the way to this rig.
 func (d *Daemon) seatEnv(name string, own []string) proc.Env {
-	// A git hook that runs `rig up` would point every seat at the user's checkout.
-	env := d.place.env.Without("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+	env := d.place.project.Seat(name).Environment(d.place.env, all.Variables(d.place.env)...)
 	for _, entry := range own {
 		key, value, _ := strings.Cut(entry, "=")
 		env = env.With(key, value)
@@ -74,14 +80,28 @@ func (d *Daemon) seatEnv(name string, own []string) proc.Env {
 		With(adapters.SeatVar, name)
 }
 
-// linkSelf puts this binary, and nothing else, on the seats' PATH as `rig`.
-func (d *Daemon) linkSelf() error {
-	link := d.home.Path("bin", "rig")
-	if err := os.MkdirAll(filepath.Dir(link), 0o700); err != nil {
-		return err
+// linkPrograms puts this binary on the seats' PATH as `rig`. So it does with a harness
+// that is installed in the user's checkout, to which nothing else on that PATH leads.
+func (d *Daemon) linkPrograms(env proc.Env, checkout string) error {
+	errs := []error{os.MkdirAll(d.home.Path("bin"), 0o700), d.link("rig", d.launcher.Self)}
+	for _, adapter := range all.Adapters() {
+		name := adapter.Contract().Program
+		if name == "" {
+			continue
+		}
+		if path, err := env.LookPath(name); err == nil && proc.Under(proc.RealPath(filepath.Dir(path)), checkout) {
+			errs = append(errs, d.link(name, path))
+		} else if path != d.home.Path("bin", name) {
+			errs = append(errs, os.RemoveAll(d.home.Path("bin", name)))
+		}
 	}
+	return errors.Join(errs...)
+}
+
+func (d *Daemon) link(name, target string) error {
+	link := d.home.Path("bin", name)
 	_ = os.Remove(link + ".new")
-	if err := os.Symlink(d.launcher.Self, link+".new"); err != nil {
+	if err := os.Symlink(target, link+".new"); err != nil {
 		return err
 	}
 	return os.Rename(link+".new", link)

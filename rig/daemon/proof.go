@@ -7,23 +7,27 @@ import (
 
 	"rig/rig"
 	"rig/rig/brief"
-	"rig/rig/repo"
+	"rig/rig/workspace"
 )
 
 // proofLog is how much of each run's output the reviewers are shown.
 const proofLog = 3 << 10
 
-func (j job) prove(ctx context.Context, w *repo.Worktree) (rig.Event, error) {
+func (j job) prove(ctx context.Context) (rig.Event, error) {
 	find := j.proveTests
 	if j.task.Rules.Proof == rig.ProveBench {
 		find = j.proveBench
 	}
-	text, err := find(ctx, w)
+	var text string
+	err := j.inSlot(ctx, func(ctx context.Context, w *workspace.Workspace) (err error) {
+		text, err = find(ctx, w)
+		return err
+	})
 	return rig.Proved{Effect: j.ID, Text: text}, err
 }
 
 // proveTests runs the checks on the base with the candidate's tests, where they ought to fail.
-func (j job) proveTests(ctx context.Context, w *repo.Worktree) (string, error) {
+func (j job) proveTests(ctx context.Context, w *workspace.Workspace) (string, error) {
 	changes, err := j.place.repo.Stat(ctx, j.task.Base, j.task.Candidate)
 	var tests []string
 	for _, change := range changes {
@@ -43,7 +47,7 @@ func (j job) proveTests(ctx context.Context, w *repo.Worktree) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	checks, err := runChecks(ctx, w, j.task.Base, unfixed, j.Commands)
+	checks, err := j.runChecks(ctx, w, unfixed, j.Commands)
 	names := rig.Ends(strings.Join(tests, ", "), proofLog)
 	for _, check := range checks {
 		if !check.Passed {
@@ -54,14 +58,14 @@ func (j job) proveTests(ctx context.Context, w *repo.Worktree) (string, error) {
 	return fmt.Sprintf("Not proven: the checks pass on the base with the candidate's %s, so no test there needs the fix.", names), err
 }
 
-func (j job) proveBench(ctx context.Context, w *repo.Worktree) (string, error) {
+func (j job) proveBench(ctx context.Context, w *workspace.Workspace) (string, error) {
 	if j.spec.Bench == "" {
 		return "Not measured: rig.yaml has no `bench:` command.", nil
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "rig ran `%s` once on each side, while other work may have been running.", j.spec.Bench)
 	for _, side := range [][2]string{{"base", j.task.Base}, {"candidate", j.task.Candidate}} {
-		runs, err := runChecks(ctx, w, j.task.Base, side[1], []string{j.spec.Bench})
+		runs, err := j.runChecks(ctx, w, side[1], []string{j.spec.Bench})
 		if err != nil {
 			return "", err
 		}

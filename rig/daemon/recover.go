@@ -23,7 +23,7 @@ func (d *Daemon) recover(crashed bool) error {
 		return err
 	}
 	for _, item := range filed {
-		if strings.HasPrefix(item.Source, fromSeat) || item.Source == fromBudget {
+		if strings.HasPrefix(item.Source, fromSeat) || item.Source == fromBudget || item.Source == fromBase {
 			d.needs[item.Source] = item.Key
 			if item.Kind == rig.NeedPermission || item.Kind == rig.NeedQuestion {
 				d.inherited[item.Source] = time.Now().Add(adoptionTime)
@@ -46,6 +46,7 @@ func (d *Daemon) recover(crashed bool) error {
 		}
 		return nil
 	}
+	d.work.Go(d.migrateDesks)
 	prepare := d.opener()
 	for name, m := range d.team {
 		if !m.Status().Failed {

@@ -15,7 +15,11 @@ func (d *Daemon) show(_ context.Context, _ api.Caller, id rig.TaskID) (api.TaskI
 	if err != nil {
 		return api.TaskInfo{}, err
 	}
-	return d.taskInfo(task)
+	info, err := d.taskInfo(task)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	info.Waiting = d.waits[id]
+	return info, err
 }
 
 func (d *Daemon) taskInfo(t rig.Task) (api.TaskInfo, error) {

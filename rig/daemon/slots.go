@@ -1,82 +1,72 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"slices"
-	"strconv"
-	"sync"
+	"fmt"
+	"strings"
+	"time"
 
 	"rig/rig"
-	"rig/rig/repo"
+	"rig/rig/workspace"
+	"rig/seats"
 )
 
-// slots hands out rig's own worktrees, in which commits are made and checks run, first come first served.
-// A landing goes first, since every other one waits for it.
-type slots struct {
-	mu      sync.Mutex
-	busy    []int
-	waiting []chan int
-	// passesOnBase remembers which checks pass on a commit, so that fix rounds do not run them there again.
-	passesOnBase sync.Map
+// briefWait is how long a task may wait for a slot before anyone is told.
+const briefWait = time.Second
+
+// inSlot runs use on a workspace of rig's own, once one is free. A landing goes first, since every other one waits for it.
+func (j job) inSlot(ctx context.Context, use func(context.Context, *workspace.Workspace) error) error {
+	claim := workspace.Claim{Name: j.task.ID.String(), Priority: workspace.Normal}
+	if j.task.State == rig.Landing {
+		claim.Priority = workspace.Urgent
+	}
+	return j.slots.Use(ctx, j.place.project, j.spec.CheckJobs, claim, use)
 }
 
-func (s *slots) take(ctx context.Context, limit int, landing bool) (int, error) {
-	s.mu.Lock()
-	for slot := 1; slot <= max(limit, 1); slot++ {
-		if !slices.Contains(s.busy, slot) {
-			s.busy = append(s.busy, slot)
-			s.mu.Unlock()
-			return slot, nil
+// revision is a commit as a task's workspaces have it.
+func (j job) revision(head string) workspace.Revision {
+	return workspace.Revision{Head: head, Branch: taskBranch(j.task)}
+}
+
+// taskBranch is the branch that a task's workspaces are on. It exists only there.
+func taskBranch(t rig.Task) string { return "rig/" + cmp.Or(t.ID.String(), "new") }
+
+// explainWaits says of each task that waits for a slot what it waits for. It is part of a pass.
+func (d *Daemon) explainWaits() {
+	waits := map[rig.TaskID]string{}
+	names, ahead := d.slots.Waiting()
+	var causes []string
+	for _, activity := range ahead {
+		if activity.Command != "" && activity.Name != "" && len(names) > 0 && d.due(activity.Since.Add(briefWait)) {
+			causes = append(causes, fmt.Sprintf("%s, whose `%s` has been running since %s", activity.Name, rig.Title(activity.Command), seats.Clock(activity.Since)))
 		}
 	}
-	turn := make(chan int, 1)
-	if landing {
-		s.waiting = slices.Insert(s.waiting, 0, turn)
-	} else {
-		s.waiting = append(s.waiting, turn)
+	for _, name := range names {
+		if id, err := rig.ParseTaskID(name); err == nil && len(causes) > 0 {
+			waits[id] = fmt.Sprintf("It waits for %s. That is ended after %s, or by `rig cancel %s`; `check_jobs` lets more run at once.",
+				strings.Join(causes, ", and "), d.config.Spec.CheckTimeout, ahead[0].Name)
+		}
 	}
-	s.mu.Unlock()
-	select {
-	case slot := <-turn:
-		return slot, nil
-	case <-ctx.Done():
-		go func() { s.give(<-turn) }()
-		return 0, ctx.Err()
+	before := d.waits
+	d.waits = waits
+	for i := range d.tasks {
+		task := &d.tasks[i]
+		if waits[task.ID] == before[task.ID] {
+			continue
+		}
+		if before[task.ID] == "" {
+			d.record(rig.Entry{Kind: "waiting", Task: task.ID, Text: waits[task.ID]})
+		}
+		for w := range d.watchers {
+			w.tasks[task.ID] = d.summary(task)
+		}
 	}
 }
 
-func (s *slots) give(slot int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.waiting) == 0 {
-		s.busy = slices.DeleteFunc(s.busy, func(busy int) bool { return busy == slot })
-		return
-	}
-	s.waiting[0] <- slot
-	s.waiting = s.waiting[1:]
-}
-
-// whileFree runs use unless the slot is taken. No slot is handed out meanwhile.
-func (s *slots) whileFree(slot int, use func() error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if slices.Contains(s.busy, slot) {
-		return errors.New("a check is running in it")
-	}
-	return use()
-}
-
-// inSlot runs use on a worktree of rig's own, once one is free.
-func inSlot[T any](ctx context.Context, j job, use func(context.Context, *repo.Worktree) (T, error)) (result T, err error) {
-	slot, err := j.slots.take(ctx, j.spec.CheckJobs, j.task.State == rig.Landing)
-	if err != nil {
-		return result, err
-	}
-	defer j.slots.give(slot)
-	tree := j.place.repo.Worktree(j.home.Path("checks", strconv.Itoa(slot)), j.place.recipe)
-	if err := tree.Ensure(ctx, j.task.Base); err != nil {
-		return result, err
-	}
-	return use(ctx, tree)
+// summary is a task's row, with what only a running daemon knows. It is called under the lock.
+func (d *Daemon) summary(t *rig.Task) rig.Summary {
+	row := t.Summary()
+	row.Waiting = d.waits[t.ID]
+	return row
 }

@@ -15,8 +15,8 @@ import (
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/brief"
-	"rig/rig/repo"
 	"rig/rig/spec"
+	"rig/rig/workspace"
 	"rig/seats"
 )
 
@@ -152,7 +152,7 @@ func (d *Daemon) opener() func(seat string) seats.Prepare {
 			if err != nil {
 				return "", err
 			}
-			err = d.atDesk(seat, func(k *desk, tree *repo.Worktree) error {
+			err = d.atDesk(seat, func(k *desk, tree *workspace.Workspace) error {
 				head, err = k.open(ctx, tree, commit)
 				return err
 			})

@@ -24,6 +24,9 @@ func (c toolCall) finish(done string, event func(job) (rig.Event, error), repeat
 		if e, err = event(j); err == nil {
 			err = c.apply(task.ID, e, nil)
 		}
+		if err == nil {
+			c.endLeftovers(c.Seat, c.PID)
+		}
 	} else if task, _ = c.last(); task.ID != 0 && repeat(task) {
 		err = nil
 	}

@@ -11,12 +11,13 @@ import (
 	"strings"
 	"time"
 
+	"rig/proc"
 	"rig/rig"
 	"rig/rig/api"
 	"rig/rig/brief"
-	"rig/rig/repo"
 	"rig/rig/spec"
 	"rig/rig/store"
+	"rig/rig/workspace"
 )
 
 const toolAddTask = "add_task"
@@ -171,17 +172,30 @@ func (c toolCall) submit(ctx context.Context, args api.SubmitArgs) (api.CallResu
 	if err != nil {
 		return api.CallResult{}, err
 	}
-	err = c.atDesk(c.Seat, func(k *desk, tree *repo.Worktree) error {
+	var added string
+	err = c.atDesk(c.Seat, func(k *desk, tree *workspace.Workspace) error {
 		work, files, err := j.takeWork(ctx, k, tree, tree.Vet)
-		if err == nil {
-			err = c.apply(j.task.ID, rig.Submitted{Seat: c.Seat, Work: work, Tree: files, Message: message, Harness: m.Status().Harness}, nil)
+		if err != nil {
+			return err
 		}
-		return err
+		listed := proc.Beside(func() string { return j.newFilesLine(ctx, work) })
+		m.EndLeftovers(c.PID) // before the checks start, which may need a port that one of them holds
+		added = listed()
+		return c.apply(j.task.ID, rig.Submitted{Seat: c.Seat, Work: work, Tree: files, Message: message, Harness: m.Status().Harness}, nil)
 	})
 	if err != nil {
 		return api.CallResult{}, err
 	}
-	return say(taken, j.task.ID)
+	return say("%s"+taken, added, j.task.ID)
+}
+
+// newFilesLine tells an owner which files its work adds, since a scratch file is easily forgotten.
+func (j job) newFilesLine(ctx context.Context, work string) string {
+	files, _ := j.newFiles(ctx, j.task.Base, work) // only a hint
+	if len(files) == 0 {
+		return ""
+	}
+	return "New files in the commit: " + strings.Join(files, ", ") + ".\n"
 }
 
 func (c toolCall) check(ctx context.Context, _ api.None) (api.CallResult, error) {
@@ -193,15 +207,17 @@ func (c toolCall) check(ctx context.Context, _ api.None) (api.CallResult, error)
 		return data("This rig has no checks, so nothing was run.", api.CheckReport{Passed: true, Checks: []rig.Check{}}, nil)
 	}
 	var commit string
-	err = c.atDesk(c.Seat, func(k *desk, tree *repo.Worktree) (err error) {
-		commit, _, err = j.takeWork(ctx, k, tree, nil)
+	err = c.atDesk(c.Seat, func(k *desk, tree *workspace.Workspace) (err error) {
+		commit, _, err = j.takeWork(ctx, k, tree, tree.VetLinks)
 		return err
 	})
 	if err != nil {
 		return api.CallResult{}, err
 	}
-	checks, err := inSlot(ctx, j, func(ctx context.Context, w *repo.Worktree) ([]rig.Check, error) {
-		return runChecks(ctx, w, j.task.Base, commit, j.task.Commands(j.spec))
+	var checks []rig.Check
+	err = j.inSlot(ctx, func(ctx context.Context, w *workspace.Workspace) (err error) {
+		checks, err = j.runChecks(ctx, w, commit, j.task.Commands(j.spec))
+		return err
 	})
 	report := api.CheckReport{Passed: true, Checks: checks}
 	var text strings.Builder
@@ -213,7 +229,7 @@ func (c toolCall) check(ctx context.Context, _ api.None) (api.CallResult, error)
 		report.Passed = false
 		fmt.Fprintf(&text, "FAILED: %s\n%s\n", check.Command, brief.Log(check.Log))
 	}
-	return data(text.String(), report, err)
+	return data(text.String()+j.newFilesLine(ctx, commit), report, err)
 }
 
 func (c toolCall) raiseNeed(need rig.Need, what, text string) (api.CallResult, error) {

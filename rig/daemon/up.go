@@ -54,7 +54,7 @@ func (d *Daemon) raise(p api.UpParams) (started map[string]bool, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(d.linkSelf(), d.home.WriteCard(api.Card{Name: p.Spec.Name, Checkout: p.Checkout, File: p.File})); err != nil {
+	if err := errors.Join(d.linkPrograms(p.Env, p.Checkout), d.home.WriteCard(api.Card{Name: p.Spec.Name, Checkout: p.Checkout, File: p.File})); err != nil {
 		return nil, err
 	}
 	d.keep(p.Env)

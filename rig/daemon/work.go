@@ -6,6 +6,7 @@ import (
 
 	"rig/rig"
 	"rig/rig/repo"
+	"rig/rig/workspace"
 )
 
 // lastEdits bounds the wait for a turn to end before the work of a held task is stored.
@@ -28,8 +29,9 @@ func (j job) release(ctx context.Context) (rig.Event, error) {
 		})
 		cancel()
 	}
+	j.endLeftovers(j.Seat, 0)
 	event := rig.Released{Effect: j.ID}
-	err := j.atDesk(j.Seat, func(k *desk, tree *repo.Worktree) (err error) {
+	err := j.atDesk(j.Seat, func(k *desk, tree *workspace.Workspace) (err error) {
 		if k.holds.Key == ownerKey(j.task, j.task.Base) {
 			event.Work, _, err = j.takeWork(ctx, k, tree, nil)
 		}
@@ -38,8 +40,15 @@ func (j job) release(ctx context.Context) (rig.Event, error) {
 	return event, err
 }
 
+// endLeftovers ends what a seat has left running for its assignment. caller is the process through which it calls rig, or 0.
+func (d *Daemon) endLeftovers(seat string, caller int) {
+	if m, err := d.member(seat); err == nil {
+		m.EndLeftovers(caller)
+	}
+}
+
 // takeWork stores an owner's files as the task's work, unless vet refuses them.
-func (j job) takeWork(ctx context.Context, k *desk, worktree *repo.Worktree, vet func(ctx context.Context, base, tree string) error) (work, tree string, err error) {
+func (j job) takeWork(ctx context.Context, k *desk, worktree *workspace.Workspace, vet func(ctx context.Context, base, tree string) error) (work, tree string, err error) {
 	if k.holds.Key != ownerKey(j.task, j.task.Base) {
 		return "", "", errNotWriting
 	}

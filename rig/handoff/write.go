@@ -99,14 +99,14 @@ func (t Target) Commit(ctx context.Context, git *repo.Repo, w Work, timeout time
 	if len(parents) == 1 && slices.Contains(t.tips, parents[0]) && says(ctx, git, parents[0], d, tree) {
 		return parents[0], nil
 	}
-	if d.Source.Work, err = git.CommitUnhooked(ctx, tree, "Unfinished: "+w.Task.Title, timeout, parents...); err != nil {
+	if d.Source.Work, err = git.Commit(ctx, tree, "Unfinished: "+w.Task.Title, timeout, parents...); err != nil {
 		return "", err
 	}
 	files[documentFile] = d.Bytes()
 	if tree, err = git.WithFolder(ctx, tree, folder, files); err != nil {
 		return "", err
 	}
-	commit, err := git.CommitUnhooked(ctx, tree, fmt.Sprintf("Hand off: %s\n\nGo on with `rig handoff resume %s`. This branch is not for merging.", w.Task.Title, t.Name), timeout, d.Source.Work)
+	commit, err := git.Commit(ctx, tree, fmt.Sprintf("Hand off: %s\n\nGo on with `rig handoff resume %s`. This branch is not for merging.", w.Task.Title, t.Name), timeout, d.Source.Work)
 	if err == nil {
 		// Better refused here than tomorrow, on the other computer.
 		_, err = prove(ctx, git, commit, d)

@@ -131,6 +131,12 @@ func parseStat(out string) (changes []FileChange) {
 	return changes
 }
 
+// NewFiles lists the files that to adds to from. A renamed one is not new.
+func (r *Repo) NewFiles(ctx context.Context, from, to string) ([]string, error) {
+	out, err := r.diff(ctx, from, to, "--name-only", "-z", "--find-renames", "--diff-filter=A")
+	return splitRecords(out), err
+}
+
 // SameChange reports whether two commits do the same to their bases: the added and
 // removed lines, paths, modes and binary blobs match byte for byte, wherever the lines are.
 func (r *Repo) SameChange(ctx context.Context, oldBase, oldCommit, newBase, newCommit string) (bool, error) {

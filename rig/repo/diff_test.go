@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"rig/test/gitrepo"
+
 	"pgregory.net/rapid"
 )
 
@@ -21,22 +23,22 @@ func TestMain(m *testing.M) {
 
 func TestDiffAndStatIgnoreTheUsersSettings(t *testing.T) {
 	f := newFixture(t, "echo 'a diff=loud' >.gitattributes")
-	next := f.candidate(f.base, `echo two >a; printf '1\n2\n' >'é "q"'; echo x >né; printf '\0' >bin`)
-	f.user(`git config diff.noprefix true; git config color.ui always; git config diff.external false; git config diff.loud.textconv 'tr a-z A-Z <'`)
+	next := f.Candidate(f.Base, `echo two >a; printf '1\n2\n' >'é "q"'; echo x >né; printf '\0' >bin`)
+	f.User(`git config diff.noprefix true; git config color.ui always; git config diff.external false; git config diff.loud.textconv 'tr a-z A-Z <'`)
 	var patch strings.Builder
-	f.ok(f.repo.Diff(f.Context(), f.base, next, &patch))
-	f.mentions(patch.String(), "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-one\n+two\n", "+++ b/né\n")
-	changes, err := f.repo.Stat(f.Context(), f.base, next)
-	f.ok(err)
-	f.equal(fmt.Sprint(changes), `[{a 1 1 false} {bin 0 0 true} {né 1 0 false} {é "q" 2 0 false}]`)
-	fails[error](f, f.repo.Diff(f.Context(), "--output=x", next, &patch), "does not name a commit")
+	f.OK(f.repo.Diff(f.Context(), f.Base, next, &patch))
+	f.Mentions(patch.String(), "--- a/a\n+++ b/a\n@@ -1 +1 @@\n-one\n+two\n", "+++ b/né\n")
+	changes, err := f.repo.Stat(f.Context(), f.Base, next)
+	f.OK(err)
+	f.Equal(fmt.Sprint(changes), `[{a 1 1 false} {bin 0 0 true} {né 1 0 false} {é "q" 2 0 false}]`)
+	gitrepo.Fails[error](f.Fixture, f.repo.Diff(f.Context(), "--output=x", next, &patch), "does not name a commit")
 }
 
 func TestSameChange(t *testing.T) {
 	f := newFixture(t, `seq 5 >n; printf '\0a' >bin`)
 	const edit = `echo '  six' >>n; printf '\0b' >bin`
-	old := f.candidate(f.base, edit)
-	moved := f.candidate(f.base, "seq 0 4 >n; echo five >>n")
+	old := f.Candidate(f.Base, edit)
+	moved := f.Candidate(f.Base, "seq 0 4 >n; echo five >>n")
 	for script, want := range map[string]bool{
 		edit:                                        true,
 		`echo '    six' >>n; printf '\0b' >bin`:     false,
@@ -47,8 +49,8 @@ func TestSameChange(t *testing.T) {
 		edit + "; chmod +x n":                       false,
 		edit + "; touch empty":                      false,
 	} {
-		same, err := f.repo.SameChange(f.Context(), f.base, old, moved, f.candidate(moved, script))
-		f.ok(err)
+		same, err := f.repo.SameChange(f.Context(), f.Base, old, moved, f.Candidate(moved, script))
+		f.OK(err)
 		if same != want {
 			t.Errorf("%s: same is %v", script, same)
 		}

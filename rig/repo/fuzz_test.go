@@ -95,14 +95,14 @@ func FuzzThroughGit(f *testing.F) {
 	f.Add("12 abc\n\x00\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		x := newRepository(t, "")
-		x.ok(os.WriteFile(filepath.Join(x.home, "text"), []byte(text), 0o600))
+		x.OK(os.WriteFile(filepath.Join(x.Home, "text"), []byte(text), 0o600))
 		if !strings.Contains(text, "\x00") {
-			x.equal(tidy(text)+".", x.user("git stripspace <~/text; printf ."))
+			x.Equal(tidy(text)+".", x.User("git stripspace <~/text; printf ."))
 		}
-		x.user(`git notes --ref=rig add --allow-empty -C "$(git hash-object -w ~/text)" HEAD`)
+		x.User(`git notes --ref=rig add --allow-empty -C "$(git hash-object -w ~/text)" HEAD`)
 		notes, err := x.repo.notes(t.Context())
-		x.ok(err)
-		x.equal(len(notes), 1)
-		x.equal(notes[x.base], text)
+		x.OK(err)
+		x.Equal(len(notes), 1)
+		x.Equal(notes[x.Base], text)
 	})
 }

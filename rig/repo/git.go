@@ -27,6 +27,9 @@ var inherited = []string{
 	"GIT_ATTR_SOURCE", "GIT_DIFF_OPTS", "GIT_REFLOG_ACTION", "GPG_TTY",
 }
 
+// WithoutGitLocation drops those variables, so that git finds the repository of the folder that it runs in.
+func WithoutGitLocation(env proc.Env) proc.Env { return env.Without(inherited...) }
+
 // git is a way to call git. Its methods leave the receiver unchanged.
 type git struct {
 	env   proc.Env
@@ -145,8 +148,8 @@ func (g git) holds(ctx context.Context, args ...string) (bool, error) {
 }
 
 // settings returns the configuration whose keys match pattern, each with its last value.
-func (g git) settings(ctx context.Context, pattern string) (map[string]string, error) {
-	records, err := g.list(ctx, "config", "-z", "--get-regexp", pattern)
+func (g git) settings(ctx context.Context, pattern string, options ...string) (map[string]string, error) {
+	records, err := g.list(ctx, slices.Concat([]string{"config"}, options, []string{"-z", "--get-regexp", pattern})...)
 	if err != nil && !saidNo(err) {
 		return nil, err
 	}

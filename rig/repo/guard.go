@@ -18,12 +18,12 @@ const linkDepth = 16
 // guard picks out the files that a candidate may change, but not yet put into force.
 type guard struct {
 	named func(path string) bool // by name, anywhere; may be nil
-	roots pathSet                // and all at or under these
-	ways  pathSet                // and any symlink or file in place of a folder that leads to a root
+	roots PathSet                // and all at or under these
+	ways  PathSet                // and any symlink or file in place of a folder that leads to a root
 }
 
 func newGuard(named func(string) bool, roots ...string) guard {
-	g := guard{named: named, roots: pathSet{}, ways: pathSet{}}
+	g := guard{named: named, roots: PathSet{}, ways: PathSet{}}
 	for _, root := range roots {
 		g.add(root)
 	}
@@ -31,14 +31,14 @@ func newGuard(named func(string) bool, roots ...string) guard {
 }
 
 func (g guard) add(root string) {
-	if inside(root) {
+	if Inside(root) {
 		g.roots[root] = true
-		g.ways.addParents(root)
+		g.ways.AddParents(root)
 	}
 }
 
 func (g guard) holds(name string) bool {
-	return g.named != nil && g.named(name) || g.roots.covers(name)
+	return g.named != nil && g.named(name) || g.roots.Covers(name)
 }
 
 func (g guard) matches(name string) bool { return g.holds(name) || g.ways[name] }
@@ -83,8 +83,8 @@ func (c checkout) followLinks(ctx context.Context, g guard, entries []entry) err
 }
 
 // putBack makes the guarded files among those listed as they are in base, except the ones in keep.
-// The index stays the candidate's, marked so that git neither shows nor stages the difference.
-func (c checkout) putBack(ctx context.Context, base string, g guard, list func(context.Context) (listing, error), keep pathSet) error {
+// The clone's index stays the candidate's, marked so that git neither shows nor stages the difference.
+func (c checkout) putBack(ctx context.Context, base string, g guard, list func(context.Context) (listing, error), keep PathSet) error {
 	listed := proc.Ahead(func() (listing, error) { return list(ctx) })
 	entries, err := c.tree(ctx, base)
 	l, listErr := listed()
@@ -94,7 +94,7 @@ func (c checkout) putBack(ctx context.Context, base string, g guard, list func(c
 	if err := c.followLinks(ctx, g, entries); err != nil {
 		return err
 	}
-	guarded := func(name string) bool { return g.matches(name) && !keep.covers(name) }
+	guarded := func(name string) bool { return g.matches(name) && !keep.Covers(name) }
 	missing := map[string]entry{}
 	for _, e := range entries {
 		if guarded(e.path) {
@@ -122,7 +122,7 @@ func (c checkout) putBack(ctx context.Context, base string, g guard, list func(c
 	if len(changed) == 0 {
 		return nil
 	}
-	return c.records(changed).run(ctx, "update-index", "--skip-worktree", "-z", "--stdin")
+	return c.clone().withIndex().records(changed).run(ctx, "update-index", "--skip-worktree", "-z", "--stdin")
 }
 
 // remove deletes files, with the folders that this empties. A repository among them is moved aside.

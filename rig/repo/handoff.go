@@ -59,7 +59,7 @@ func (r *Repo) Unfit(ctx context.Context, base, tree string) (string, error) {
 	if len(unfit) == 0 {
 		return "", err
 	}
-	return names(unfit), err
+	return Names(unfit), err
 }
 
 // WithFolder returns tree with just these files in the folder dir.

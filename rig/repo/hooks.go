@@ -2,11 +2,15 @@ package repo
 
 import (
 	"context"
-	"io/fs"
+	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"rig/proc"
 )
 
 // hookLists are the files from which hook managers learn what to run.
@@ -15,59 +19,156 @@ var hookLists = []string{".pre-commit-config.yaml", "lefthook.yml", "lefthook.ya
 // commitHooks are those that `git commit` runs.
 var commitHooks = []string{"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "post-index-change", "reference-transaction"}
 
-// hasCommitHook looks in git's default folder for hooks.
-func (r *Repo) hasCommitHook() bool {
-	return slices.ContainsFunc(commitHooks, func(name string) bool { return exists(r.loc.Common, "hooks/"+name) })
+// HookError says that a commit hook rejected the work. Its author can put that right.
+type HookError struct{ Log string }
+
+func (e *HookError) Error() string { return "a commit hook rejected the change:\n" + e.Log }
+
+// isHookFolderInTree reports whether a value of core.hooksPath names a folder among the project's files.
+func isHookFolderInTree(setting string) bool {
+	return Inside(path.Clean(setting)) && !strings.HasPrefix(setting, "~")
 }
 
-// baseHooks arranges for the hooks of base to run, whatever the staged candidate does to them.
-// It returns the git to commit with, and the files that now differ from the index on purpose.
-func (w *Worktree) baseHooks(ctx context.Context, c checkout, base string) (git, guard, error) {
-	top, user := w.repo.loc.Top, porcelain(w.repo.env, w.dir)
-	g := newGuard(nil, slices.DeleteFunc(slices.Clone(hookLists), func(name string) bool { return !exists(top, name) })...)
-	setting, err := user.line(ctx, "config", "--type=path", "--default=", "core.hooksPath")
+// HasCommitHooks reports whether `git commit` may run a hook in the user's repository.
+func (r *Repo) HasCommitHooks(ctx context.Context) (bool, error) {
+	settings, err := porcelain(r.env, r.loc.Top).settings(ctx, `^(core\.hookspath$|hook\.)`)
+	return len(settings) > 0 || slices.ContainsFunc(commitHooks, func(name string) bool { return exists(r.loc.Common, "hooks/"+name) }), err
+}
+
+// HookRun is a worktree whose clone is ready for `git commit`.
+type HookRun struct {
+	checkout
+	laid Layout
+	// foreign are the files that only rig or the project's setup put there.
+	foreign guard
+}
+
+// InstallHooks arranges for `git commit` in the clone to run the user's hooks as laid.Head has
+// them, whatever the staged files or their setup have done to the hooks or to git's configuration.
+func (w *Worktree) InstallHooks(ctx context.Context, laid Layout, copied PathSet) (HookRun, error) {
+	c, err := w.open()
 	if err != nil {
-		return user, g, err
+		return HookRun{}, err
+	}
+	if err := c.makeClone(ctx, laid.Head, laid.Branch); err != nil {
+		return HookRun{}, err
+	}
+	top := w.repo.loc.Top
+	g := newGuard(nil, slices.DeleteFunc(slices.Clone(hookLists), func(name string) bool { return !exists(top, name) })...)
+	setting, err := porcelain(w.repo.env, top).line(ctx, "config", "--type=path", "--default=", "core.hooksPath")
+	if err != nil {
+		return HookRun{}, err
 	}
 	folder := ""
 	switch dir := path.Clean(setting); {
-	case setting == "" || path.IsAbs(dir):
-	case !inside(dir):
-		// Such as .git/hooks or ../hooks, which lead nowhere from a linked worktree.
-		user = user.config("core.hooksPath", filepath.Join(top, dir))
+	case setting == "":
+		err = c.forwardHooks(filepath.Join(w.repo.loc.Common, "hooks"))
+	case path.IsAbs(dir):
+		err = c.forwardHooks(dir)
+	case !Inside(dir):
+		err = c.forwardHooks(filepath.Join(top, dir))
 	case path.Base(dir) == "_" && dir != "_":
 		folder = path.Dir(dir) // husky's shims, which call the hooks beside their folder
 	default:
 		folder = dir
 	}
-	if g.add(folder); len(g.roots) == 0 {
-		return user, g, nil
+	g.add(folder)
+	if err == nil && len(g.roots) > 0 {
+		err = c.putBack(ctx, laid.Head, g, func(ctx context.Context) (listing, error) { return c.lsFiles(ctx) }, copied)
 	}
-	index := func(ctx context.Context) (listing, error) { return c.lsFiles(ctx) }
-	if err := c.putBack(ctx, base, g, index, w.copied(c)); err != nil || folder == "" {
-		return user, g, err
+	if err == nil && folder != "" {
+		err = c.borrowShims(ctx, folder)
 	}
-	return user, g, w.borrowShims(ctx, folder)
+	if err != nil {
+		return HookRun{}, err
+	}
+	l, err := c.files(ctx)
+	for _, name := range slices.Concat(l.untracked, l.nested, copied.roots()) {
+		g.roots[name] = true
+	}
+	return HookRun{c, laid, g}, err
 }
 
-// borrowShims copies the ignored files in the user's hook folder that the worktree lacks.
-func (w *Worktree) borrowShims(ctx context.Context, folder string) error {
-	top := w.repo.loc.Top
-	shims, err := w.repo.git.list(ctx, append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"}, literal(folder)...)...)
+// forwardHooks has the clone's hooks call those in dir. A hook thus finds the files beside it,
+// while one that reinstalls itself writes to the clone.
+func (c checkout) forwardHooks(dir string) error {
+	for _, name := range commitHooks {
+		hook := filepath.Join(dir, name)
+		if info, err := os.Stat(hook); err != nil || info.Mode()&0o111 == 0 {
+			continue
+		}
+		script := "#!/bin/sh\nexec " + proc.Quote(hook) + " \"$@\"\n"
+		if err := os.WriteFile(filepath.Join(c.dir, ".git", "hooks", name), []byte(script), 0o700); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// borrowShims copies the ignored files of the user's hook folder to the worktree.
+func (c checkout) borrowShims(ctx context.Context, folder string) error {
+	shims, err := c.repo.git.list(ctx, append([]string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"}, literal(folder)...)...)
 	if err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(w.dir)
+	root, err := os.OpenRoot(c.dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
 	for _, name := range shims {
-		if info, err := os.Stat(filepath.Join(top, name)); err == nil && info.Mode().IsRegular() && !exists(w.dir, name) {
-			if _, err := copyAll(root, top, []string{name}, map[string]fs.FileInfo{name: info}); err != nil {
-				return err
-			}
+		file := filepath.Join(c.repo.loc.Top, name)
+		info, err := os.Stat(file)
+		if err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		data, err := os.ReadFile(file)
+		if err := errors.Join(err, root.MkdirAll(path.Dir(name), 0o750), root.RemoveAll(name), root.WriteFile(name, data, info.Mode().Perm())); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// Result returns the tree and the message of the commit that was made in the clone, which the hooks may have changed.
+// It fails with a *HookError if they left nothing to commit.
+func (h HookRun) Result(ctx context.Context) (tree, message string, _ error) {
+	base, commit := h.laid.Head, h.clone().head()
+	moved := fmt.Errorf("a commit hook moved HEAD, so the candidate is not one commit on %s: stop that hook from committing or resetting, then retry", base)
+	if commit == "" {
+		return "", "", moved
+	}
+	if err := h.importCommits(ctx, []string{commit}); err != nil {
+		return "", "", err
+	}
+	text, err := h.out(ctx, "cat-file", "commit", commit)
+	if err != nil {
+		return "", "", err
+	}
+	header, message, _ := strings.Cut(text, "\n\n")
+	if strings.Count(header, "\nparent ") != 1 || !strings.Contains(header, "\nparent "+base+"\n") {
+		return "", "", moved
+	}
+	if tree, err = h.withoutForeignFiles(ctx, commit); err != nil {
+		return "", "", err
+	}
+	left, err := h.repo.changedPaths(ctx, base, tree)
+	if err != nil || len(left) > 0 {
+		return tree, message, err
+	}
+	return "", "", &HookError{Log: "The hooks undid every change, which leaves nothing to commit."}
+}
+
+// withoutForeignFiles is the commit's tree, less what a hook that runs `git add -A` has swept in.
+func (h HookRun) withoutForeignFiles(ctx context.Context, commit string) (string, error) {
+	raw, err := h.repo.diff(ctx, commit, h.laid.Files.rev, "--raw", "-z", "--no-renames")
+	if err != nil {
+		return "", err
+	}
+	// A file that the submitted tree lacks has mode 0, which takes it out of the index.
+	undone := slices.DeleteFunc(entriesOf(parseRaw(raw)), func(e entry) bool { return !h.foreign.matches(e.path) })
+	if len(undone) == 0 {
+		return h.repo.TreeOf(ctx, commit)
+	}
+	return h.repo.withFiles(ctx, commit, undone, "", nil)
 }

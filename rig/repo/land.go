@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"rig/proc"
 )
 
 // mergeGrace is how long a merge may go on after its caller has given up.
@@ -133,16 +135,16 @@ func (r *Repo) clearOfEdits(ctx context.Context, dir, base, candidate string) er
 	if err != nil {
 		return err
 	}
-	changed, parents := pathSet{}, pathSet{}
+	changed, parents := PathSet{}, PathSet{}
 	for _, path := range paths {
 		changed[path] = true
-		parents.addParents(path)
+		parents.AddParents(path)
 	}
 	var files []string
 	for _, edit := range edits {
 		unstaged, path := edit[1] != ' ', edit[3:]
 		// A staged change to the very same path is left to merge: it may be a landing that was cut short.
-		if changed[path] && unstaged || !changed[path] && (changed.covers(path) || parents[path]) {
+		if changed[path] && unstaged || !changed[path] && (changed.Covers(path) || parents[path]) {
 			files = append(files, path)
 		}
 	}
@@ -155,7 +157,7 @@ func (r *Repo) clearOfEdits(ctx context.Context, dir, base, candidate string) er
 // roomToLand keeps a merge from running out of room, which would leave the user's files half written.
 func (r *Repo) roomToLand(ctx context.Context, dir, base, candidate string) error {
 	const plenty, block = 4 << 30, 4 << 10
-	if min(free(dir), free(r.loc.Common)) > plenty {
+	if min(proc.FreeSpace(dir), proc.FreeSpace(r.loc.Common)) > plenty {
 		return nil
 	}
 	raw, err := r.diff(ctx, base, candidate, "--raw", "-z", "--no-renames", "--diff-filter=d")
@@ -174,14 +176,14 @@ func (r *Repo) roomToLand(ctx context.Context, dir, base, candidate string) erro
 	if info, err := os.Stat(filepath.Join(admin, "index")); err == nil {
 		index += int(info.Size())
 	}
-	if free(dir) < float64(files+index) || free(admin) < float64(index) {
+	if proc.FreeSpace(dir) < float64(files+index) || proc.FreeSpace(admin) < float64(index) {
 		return blocked("the disk that holds %s is too full to land on: free %d MB or more on it, then land again", dir, (files+index)>>20+1)
 	}
 	return nil
 }
 
 func overlapping(dir string, files []string) error {
-	return blocked("landing would overwrite uncommitted work in %s (%s): commit, stash or move it, then land again", dir, names(files))
+	return blocked("landing would overwrite uncommitted work in %s (%s): commit, stash or move it, then land again", dir, Names(files))
 }
 
 func unlocked(dir string, files ...string) error {
@@ -205,7 +207,7 @@ func (r *Repo) holder(ctx context.Context, branch string) (string, error) {
 	holder := ""
 	for i, block := range strings.Split(out, "\n\n") {
 		lines := strings.Split(block, "\n")
-		dir := realPath(strings.TrimPrefix(lines[0], "worktree "))
+		dir := proc.RealPath(strings.TrimPrefix(lines[0], "worktree "))
 		if i == 0 && dir == r.loc.Common {
 			dir = r.detachedMain(ctx)
 		}

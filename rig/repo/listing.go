@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	symlinkMode = "120000"
-	gitlinkMode = "160000"
+	executableMode = "100755"
+	symlinkMode    = "120000"
+	gitlinkMode    = "160000"
 )
 
 // entry is a path in a tree or an index.
@@ -101,6 +102,13 @@ func entriesOf(changes []rawChange) (entries []entry) {
 		entries = append(entries, change.entry)
 	}
 	return entries
+}
+
+func pathsOf(entries []entry) (paths []string) {
+	for _, e := range entries {
+		paths = append(paths, e.path)
+	}
+	return paths
 }
 
 // setEntries writes entries to the index afresh: unmarked, and with no claim that their files match.

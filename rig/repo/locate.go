@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"rig/proc"
 )
 
 // ErrNoRepository is Locate's answer outside any checkout.
@@ -15,6 +17,8 @@ var ErrNoRepository = errors.New("this folder is not in a git repository: change
 type Location struct {
 	Top    string // the checkout
 	Common string // the git folder that all its worktrees share: the repository's identity
+	// View is set if the checkout is a worktree of rig's. It is the git folder to use in place of the clone there.
+	View string
 }
 
 // Locate finds the checkout that contains dir, without running git.
@@ -28,6 +32,9 @@ func Locate(dir string) (Location, error) {
 	}
 	for {
 		if admin, ok := adminDir(dir); ok {
+			if view, ok := pointer(admin, ownerFile, ""); ok && exists(view, madeFile) {
+				return Location{Top: dir, Common: commonDir(view), View: view}, nil
+			}
 			return Location{Top: dir, Common: commonDir(admin)}, nil
 		}
 		// Going on up would take an enclosing repository for this one.
@@ -54,7 +61,7 @@ func (r *Repo) MainCheckout() string {
 func adminDir(dir string) (string, bool) {
 	admin, ok := pointer(dir, ".git", "gitdir: ")
 	if !ok {
-		admin = realPath(filepath.Join(dir, ".git"))
+		admin = proc.RealPath(filepath.Join(dir, ".git"))
 	}
 	return admin, exists(admin, "HEAD")
 }
@@ -75,7 +82,7 @@ func pointer(dir, name, prefix string) (string, bool) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	return realPath(path), true
+	return proc.RealPath(path), true
 }
 
 // registrations lists the admin folders of the linked worktrees that git believes to be at dir.
@@ -92,5 +99,5 @@ func (r *Repo) registrations(dir string) []string {
 
 func registers(admin, dir string) bool {
 	dotGit, ok := pointer(admin, "gitdir", "")
-	return ok && filepath.Dir(dotGit) == realPath(dir)
+	return ok && filepath.Dir(dotGit) == proc.RealPath(dir)
 }

@@ -46,12 +46,15 @@ func (w *Worktree) Unlock(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.unlock(ctx)
+	if err := unlock(ctx, c.admin); err != nil || !isRealDir(c.dir, ".git") {
+		return err
+	}
+	return unlock(ctx, c.clone().dir)
 }
 
-func (c checkout) unlock(ctx context.Context) error {
+func unlock(ctx context.Context, gitDir string) error {
 	for _, name := range []string{"index.lock", "HEAD.lock"} {
-		if _, err := clearStale(ctx, filepath.Join(c.admin, name), c.admin); err != nil {
+		if _, err := clearStale(ctx, filepath.Join(gitDir, name), gitDir); err != nil {
 			return err
 		}
 	}

@@ -18,14 +18,14 @@ const (
 func TestFrozenNotesOfBothFormatsVerifyWhole(t *testing.T) {
 	f := newFixture(t, "")
 	for _, c := range [][2]string{{"work.txt", frozenWork}, {"STEP-001.md", frozenRecords}} {
-		commit := f.user("touch " + c[0] + "; git add -A; git commit -qm 'Add 1' --date=@1700000001; git rev-parse HEAD")
-		note := fmt.Sprintf(c[1], commit, f.user("git rev-parse HEAD^{tree}"), f.user("git rev-parse HEAD^"))
-		f.user("git notes --ref=rig add -m '" + note + "'")
+		commit := f.User("touch " + c[0] + "; git add -A; git commit -qm 'Add 1' --date=@1700000001; git rev-parse HEAD")
+		note := fmt.Sprintf(c[1], commit, f.User("git rev-parse HEAD^{tree}"), f.User("git rev-parse HEAD^"))
+		f.User("git notes --ref=rig add -m '" + note + "'")
 		results, err := f.repo.Verify(f.Context(), "HEAD~..")
-		f.ok(err)
-		f.equal(results[0].Standing, StandingVerified)
+		f.OK(err)
+		f.Equal(results[0].Standing, StandingVerified)
 		read, err := json.Marshal(results[0].Record)
-		f.ok(err)
-		f.equal(string(read), note)
+		f.OK(err)
+		f.Equal(string(read), note)
 	}
 }

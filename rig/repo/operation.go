@@ -37,19 +37,13 @@ func returnsTo(admin, branch string) bool {
 	return readLine(admin, "BISECT_START") == branch
 }
 
-// abandon forgets any unfinished operation, and the locks of a git that was killed.
-// git's own --abort would move the branch that was being worked on.
+// setAsideFiles name commits that an unfinished operation holds, and that neither the files nor HEAD have.
+var setAsideFiles = []string{"MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-merge/orig-head", "rebase-apply/autostash", "rebase-apply/orig-head"}
+
+// abandon has rig's view forget any unfinished operation, and the locks of a git that was killed.
 func (c checkout) abandon(ctx context.Context) error {
-	if err := c.unlock(ctx); err != nil {
+	if err := unlock(ctx, c.admin); err != nil {
 		return err
-	}
-	// These hold work that is neither in the files nor reachable from HEAD.
-	for _, file := range []string{"MERGE_AUTOSTASH", "rebase-merge/autostash", "rebase-merge/orig-head", "rebase-apply/autostash", "rebase-apply/orig-head"} {
-		if commit := readLine(c.admin, file); commit != "" {
-			if err := c.rescue(ctx, commit); err != nil {
-				return err
-			}
-		}
 	}
 	leftovers := []string{
 		"AUTO_MERGE", "REBASE_HEAD", "SQUASH_MSG",

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -9,11 +10,11 @@ import (
 	"strings"
 )
 
-// pathSet holds slash-separated paths within a checkout.
-type pathSet map[string]bool
+// PathSet holds slash-separated paths within a checkout.
+type PathSet map[string]bool
 
-// covers reports whether name is in the set, or in a folder that is.
-func (s pathSet) covers(name string) bool {
+// Covers reports whether name is in the set, or in a folder that is.
+func (s PathSet) Covers(name string) bool {
 	for ; len(s) > 0 && name != "." && name != "/"; name = path.Dir(name) {
 		if s[name] {
 			return true
@@ -22,18 +23,18 @@ func (s pathSet) covers(name string) bool {
 	return false
 }
 
-// addParents adds the folders that lead to name.
-func (s pathSet) addParents(name string) {
+// AddParents adds the folders that lead to name.
+func (s PathSet) AddParents(name string) {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		s[dir] = true
 	}
 }
 
 // roots lists the members that lie within no other.
-func (s pathSet) roots() []string {
+func (s PathSet) roots() []string {
 	var roots []string
 	for name := range s {
-		if !s.covers(path.Dir(name)) {
+		if !s.Covers(path.Dir(name)) {
 			roots = append(roots, name)
 		}
 	}
@@ -41,13 +42,13 @@ func (s pathSet) roots() []string {
 	return roots
 }
 
-// inside reports whether a clean path names something within a checkout, and outside its .git.
-func inside(name string) bool {
+// Inside reports whether a clean path names something within a checkout, and outside its .git.
+func Inside(name string) bool {
 	return filepath.IsLocal(name) && name != "." && !slices.Contains(strings.Split(name, "/"), ".git")
 }
 
-// names lists paths for a message, however many there are.
-func names(paths []string) string {
+// Names lists paths for a message, however many there are.
+func Names(paths []string) string {
 	const most = 20
 	if len(paths) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
@@ -65,10 +66,15 @@ func isDir(dir, name string) bool {
 	return err == nil && info.IsDir()
 }
 
+// isRealDir reports whether a folder, not a symlink to one, is there.
+func isRealDir(dir, name string) bool {
+	info, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil && info.IsDir()
+}
+
 // occupied reports whether a folder, not a symlink to one, is there and holds anything.
 func occupied(dir, name string) bool {
-	info, err := os.Lstat(filepath.Join(dir, name))
-	if err != nil || !info.IsDir() {
+	if !isRealDir(dir, name) {
 		return false
 	}
 	files, _ := os.ReadDir(filepath.Join(dir, name))
@@ -81,17 +87,6 @@ func readLine(dir, name string) string {
 	return strings.TrimRight(string(data), "\r\n")
 }
 
-// realPath resolves the symlinks in as much of a path as exists.
-func realPath(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(realPath(parent), filepath.Base(name))
-	}
-	return name
-}
-
 func removeAll(dir string, names ...string) error {
 	for _, name := range names {
 		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
@@ -99,4 +94,24 @@ func removeAll(dir string, names ...string) error {
 		}
 	}
 	return nil
+}
+
+// writeFiles writes texts by their paths under dir, and makes their folders.
+func writeFiles(dir string, files map[string]string) error {
+	for name, text := range files {
+		file := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o750), os.WriteFile(file, []byte(text), 0o600)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replaceFile writes a file so that nobody reads half of it, and follows no symlink in its place.
+func replaceFile(name, text string) error {
+	next := name + ".rig-new"
+	if err := errors.Join(os.RemoveAll(next), os.WriteFile(next, []byte(text), 0o600)); err != nil {
+		return err
+	}
+	return os.Rename(next, name)
 }

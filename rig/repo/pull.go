@@ -102,7 +102,7 @@ func (r *Repo) gh(ctx context.Context, env proc.Env, stdin string, args ...strin
 		return "", err
 	}
 	if !result.OK() {
-		return "", fmt.Errorf("gh could not open the pull request: check `gh auth status`, run `gh auth login` if need be, then land again\n%s", report(result))
+		return "", fmt.Errorf("gh could not open the pull request: check `gh auth status`, run `gh auth login` if need be, then land again\n%s", result.Report())
 	}
 	for line := range strings.Lines(result.Log) {
 		if strings.HasPrefix(line, "https://") || strings.HasPrefix(line, "http://") {

@@ -1,6 +1,10 @@
 package repo
 
-import "testing"
+import (
+	"testing"
+
+	"rig/test/gitrepo"
+)
 
 // withGitHub gives the repository a remote, and a gh that knows one pull request.
 const withGitHub = `git init -q --bare ../remote; git remote add origin ../remote
@@ -10,21 +14,21 @@ create) { printf "%s\n" "$GH_REPO" "$@"; cat; } >>~/asked; echo Creating >&2; ec
 esac'`
 
 func (f *fixture) pullRequest(commit string) (string, error) {
-	r := Open(f.repo.loc, f.env.With("PATH", f.home+"/bin:"+f.env.Get("PATH")))
+	r := Open(f.repo.loc, f.Env.With("PATH", f.Home+"/bin:"+f.Env.Get("PATH")))
 	return r.PullRequest(f.Context(), "trunk", "rig/t1", commit, "--web $(x)", "The report")
 }
 
 func TestPullRequest(t *testing.T) {
 	f := newFixture(t, withGitHub)
-	f.user("git remote rename origin hub; git remote add origin ../nowhere; git config branch.trunk.remote hub")
-	first, revised := f.candidate(f.base, "touch b"), f.candidate(f.base, "touch c")
+	f.User("git remote rename origin hub; git remote add origin ../nowhere; git config branch.trunk.remote hub")
+	first, revised := f.Candidate(f.Base, "touch b"), f.Candidate(f.Base, "touch c")
 	for _, commit := range []string{first, first, revised} {
 		url, err := f.pullRequest(commit)
-		f.ok(err)
-		f.equal(url, "https://example.com/pull/1")
-		f.equal(f.user("git ls-remote hub"), commit+"\trefs/heads/rig/t1")
+		f.OK(err)
+		f.Equal(url, "https://example.com/pull/1")
+		f.Equal(f.User("git ls-remote hub"), commit+"\trefs/heads/rig/t1")
 	}
-	f.equal(f.user("cat ~/asked"), "../remote\npr\ncreate\n--head=rig/t1\n--base=trunk\n--title=--web $(x)\n--body-file=-\nThe report")
+	f.Equal(f.User("cat ~/asked"), "../remote\npr\ncreate\n--head=rig/t1\n--base=trunk\n--title=--web $(x)\n--body-file=-\nThe report")
 }
 
 func TestPullRequestSaysWhatToDo(t *testing.T) {
@@ -37,12 +41,12 @@ func TestPullRequestSaysWhatToDo(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			f := newFixture(t, withGitHub)
-			f.user(script)
-			_, err := f.pullRequest(f.candidate(f.base, "touch b"))
-			fails[error](f, err, want)
+			f.User(script)
+			_, err := f.pullRequest(f.Candidate(f.Base, "touch b"))
+			gitrepo.Fails[error](f.Fixture, err, want)
 		})
 	}
 	f := newFixture(t, "")
-	_, err := Open(f.repo.loc, f.env.With("PATH", f.home)).PullRequest(f.Context(), "trunk", "rig/t1", f.base, "", "")
-	fails[error](f, err, "not on your PATH")
+	_, err := Open(f.repo.loc, f.Env.With("PATH", f.Home)).PullRequest(f.Context(), "trunk", "rig/t1", f.Base, "", "")
+	gitrepo.Fails[error](f.Fixture, err, "not on your PATH")
 }

@@ -1,7 +1,6 @@
 package repo
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -22,7 +21,7 @@ func (r *Repo) CommitFiles(ctx context.Context, parent string, files map[string]
 	if err != nil {
 		return "", err
 	}
-	return r.CommitUnhooked(ctx, tree, message, timeout, parent)
+	return r.Commit(ctx, tree, message, timeout, parent)
 }
 
 // withFiles returns tree with these entries set, and then these files written under dir.
@@ -40,28 +39,6 @@ func (r *Repo) withFiles(ctx context.Context, tree string, entries []entry, dir 
 		}
 		return c.setEntries(ctx, entries)
 	})
-}
-
-// CommitUnhooked makes a commit with the user's identity and signing settings, and runs no hook.
-func (r *Repo) CommitUnhooked(ctx context.Context, tree, message string, timeout time.Duration, parents ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(timeout, defaultTimeout))
-	defer cancel()
-	user, args := porcelain(r.env, r.loc.Top), []string{"commit-tree", tree}
-	for _, parent := range parents {
-		args = append(args, "-p", parent)
-	}
-	sign, err := user.line(ctx, "config", "--type=bool", "--default=false", "commit.gpgsign")
-	if err != nil {
-		return "", err
-	}
-	if sign == "true" {
-		args = append(args, "-S")
-	}
-	commit, err := user.input(tidy(message)).line(ctx, args...)
-	if err != nil {
-		return "", fmt.Errorf(cannotCommit+"%w", err)
-	}
-	return commit, nil
 }
 
 // judgeRecords says whether a commit is just the records of the one that rig landed before it.

@@ -41,14 +41,6 @@ func (r *Repo) Tip(ctx context.Context, branch string) (string, error) {
 	return "", fmt.Errorf("this repository has no branch %q: create it, or set `branch:` in rig.yaml to one that exists", branch)
 }
 
-// head returns the commit that the checkout is on, unless that is a branch with no commits.
-func (c checkout) head(ctx context.Context) (commit string, born bool, err error) {
-	if hash := hashIn(c.admin, "HEAD"); hash != "" {
-		return hash, true, nil
-	}
-	return c.resolve(ctx, "HEAD")
-}
-
 // standsAt reports whether the worktree at dir is on the branch ref, with commit as its tip.
 func (r *Repo) standsAt(ctx context.Context, dir, ref, commit string) (bool, error) {
 	if admin, _ := adminDir(dir); readLine(admin, "HEAD") == "ref: "+ref && hashIn(r.loc.Common, ref) == commit {

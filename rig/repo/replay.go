@@ -5,21 +5,24 @@ import (
 	"context"
 )
 
-// Replay applies candidate's own change onto another commit, and returns the resulting
-// tree. The paths in conflicts are in it as git left them, with markers where it can.
-func (w *Worktree) Replay(ctx context.Context, candidate, onto string) (tree string, conflicts []string, err error) {
-	if err := revisions(candidate, onto); err != nil {
-		return "", nil, err
+// ReplayTrees applies candidate's own change onto another commit without touching any file, and returns the
+// resulting tree. That works only where no file is changed on both sides or deleted, and so none renamed.
+func (r *Repo) ReplayTrees(ctx context.Context, candidate, onto string) (tree string, ok bool) {
+	if revisions(candidate, onto) != nil {
+		return "", false
 	}
-	// Where no file is changed on both sides or deleted, so none renamed, the trees alone give the answer.
 	// Otherwise this leaves paths unmerged, and no tree can be written.
-	if tree, err = w.repo.users().buildTree(ctx, "", func(c checkout, _ string) error {
+	tree, err := r.users().buildTree(ctx, "", func(c checkout, _ string) error {
 		return c.run(ctx, "read-tree", "-m", "-i", candidate+"^", onto, candidate)
-	}); err == nil {
-		return tree, nil, nil
-	}
-	c, err := w.reset(ctx, onto, onto)
-	if err != nil {
+	})
+	return tree, err == nil
+}
+
+// CherryPick applies candidate's own change to the worktree, and returns the resulting
+// tree. The paths in conflicts are in it as git left them, with markers where it can.
+func (w *Worktree) CherryPick(ctx context.Context, candidate string) (tree string, conflicts []string, err error) {
+	c, err := w.open()
+	if err := cmp.Or(err, revisions(candidate)); err != nil {
 		return "", nil, err
 	}
 	// The strategy is named because the user's default could be "ours", which drops the change.

@@ -1,7 +1,7 @@
-// Package repo is all of rig's dealings with git: worktrees, candidates, checks and landing.
+// Package repo is all of rig's dealings with git: worktrees and their clones, candidates and landing.
 //
 // Only Land writes to the user's checkout, and only it and MoveBranch to a branch. The user's hooks run
-// for Commit, Land and PullRequest, and for nothing else.
+// for Land and PullRequest, and for nothing else here.
 package repo
 
 import (
@@ -25,20 +25,28 @@ const rigFile = "rig.yaml"
 // Repo is a user's repository. It is cheap, and safe for concurrent use.
 type Repo struct {
 	loc       Location
-	env       proc.Env // what checks, setup and hooks get
+	env       proc.Env // what git and its hooks get
 	git       git      // plumbing in the user's checkout
 	landLimit time.Duration
 	branches  sync.Map // the names that git has confirmed to be branches
 	keepers   sync.Map // the ref that SetRef last pointed at a commit, which may have moved since
+	// unfetchable holds the addresses and commits of submodules that could not be fetched.
+	unfetchable sync.Map
 }
 
 // Open returns a handle on the repository, without touching it.
 func Open(loc Location, env proc.Env) *Repo {
-	env = env.Without(inherited...)
+	env = WithoutGitLocation(env)
+	if loc.View != "" {
+		env = env.With("GIT_DIR", loc.View).With("GIT_WORK_TREE", loc.Top)
+	}
 	g := plumbing(env, loc.Top)
 	g.common = loc.Common
 	return &Repo{loc: loc, env: env, git: g, landLimit: 2 * time.Minute}
 }
+
+// Top returns the user's checkout.
+func (r *Repo) Top() string { return r.loc.Top }
 
 // Preflight says why rig cannot work in this repository, if it cannot.
 func (r *Repo) Preflight(ctx context.Context) error {
@@ -87,6 +95,9 @@ func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
 
 // Dirty reports whether the user's checkout has uncommitted edits. An untracked rig.yaml is not one.
 func (r *Repo) Dirty(ctx context.Context) (bool, error) {
+	if r.loc.View != "" {
+		return false, nil // a seat's edits are not the user's
+	}
 	out, err := r.git.out(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
 	return out != "" && out != "?? "+rigFile+"\x00", err
 }

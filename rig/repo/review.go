@@ -3,7 +3,6 @@ package repo
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -40,17 +39,13 @@ func (r *Repo) Steering(ctx context.Context, rigFile string) func(file string) b
 	}
 }
 
-// ResetForReview resets the worktree to candidate and prepares it, then puts the instruction
-// files back as in base, so that a candidate cannot brief its own reviewer. That holds after
-// a *SetupError too.
-func (w *Worktree) ResetForReview(ctx context.Context, base, candidate string) error {
-	if err := revisions(base); err != nil {
+// RestoreInstructions puts the instruction files back as in base, except the ones in keep,
+// so that a candidate cannot brief its own reviewer.
+func (w *Worktree) RestoreInstructions(ctx context.Context, base string, keep PathSet) error {
+	c, err := w.open()
+	if err := cmp.Or(err, revisions(base)); err != nil {
 		return err
 	}
-	c, failure := w.stage(ctx, candidate, candidate)
-	if _, setup := errors.AsType[*SetupError](failure); failure != nil && !setup {
-		return failure
-	}
 	everything := func(ctx context.Context) (listing, error) { return c.lsFiles(ctx, "--others") }
-	return cmp.Or(c.putBack(ctx, base, newGuard(IsInstruction), everything, w.copied(c)), failure)
+	return c.putBack(ctx, base, newGuard(IsInstruction), everything, keep)
 }

@@ -19,7 +19,7 @@ func (c checkout) buildTree(ctx context.Context, dir string, fill func(c checkou
 	}
 	defer func() { err = errors.Join(orFull(err, scratch), os.RemoveAll(scratch)) }()
 	index := filepath.Join(scratch, "index")
-	c.git = c.with("GIT_INDEX_FILE", index).config("core.splitIndex", "false")
+	c.git = c.with("GIT_INDEX_FILE", index)
 	if err := fill(c, index); err != nil {
 		return "", err
 	}
@@ -29,7 +29,7 @@ func (c checkout) buildTree(ctx context.Context, dir string, fill func(c checkou
 // users is the user's own checkout, for buildTree alone.
 func (r *Repo) users() checkout {
 	admin, _ := adminDir(r.loc.Top)
-	return r.checkout(r.loc.Top, admin, "")
+	return r.checkout(r.loc.Top, admin)
 }
 
 // Graft makes a throw-away commit on base, in which just these files or folders are as candidate has them.
@@ -38,14 +38,14 @@ func (r *Repo) Graft(ctx context.Context, base, candidate string, paths []string
 	if err != nil {
 		return "", err
 	}
-	wanted := pathSet{}
+	wanted := PathSet{}
 	for _, name := range paths {
 		wanted[path.Clean(name)] = true
 	}
 	var entries []entry
 	for _, change := range parseRaw(raw) {
 		// A deleted file has mode 0, which takes it out of the index.
-		if wanted.covers(change.path) {
+		if wanted.Covers(change.path) {
 			entries = append(entries, change.entry)
 		}
 	}

@@ -9,11 +9,11 @@ import (
 
 func TestATreeIsOneCommitAsAFileSystem(t *testing.T) {
 	f := newFixture(t, `mkdir -p d/e d.x; echo deep >'d/e/é f'; : >d.x/empty; program run true; ln -s d/e link`)
-	f.user(`echo later >a; git add a; git update-index --add --cacheinfo 160000,` + f.base + `,module; git commit -qm later`)
-	tree, err := f.repo.Tree(t.Context(), f.base)
-	f.ok(err)
+	f.User(`echo later >a; git add a; git update-index --add --cacheinfo 160000,` + f.Base + `,module; git commit -qm later`)
+	tree, err := f.repo.Tree(t.Context(), f.Base)
+	f.OK(err)
 	defer tree.Close()
-	f.ok(fstest.TestFS(tree, "a", "d/e/é f", "d.x/empty", "run", "link"))
+	f.OK(fstest.TestFS(tree, "a", "d/e/é f", "d.x/empty", "run", "link"))
 	if text, _ := fs.ReadFile(tree, "a"); string(text) != "one\n" {
 		t.Errorf("a holds %q", text)
 	}
@@ -25,7 +25,7 @@ func TestATreeIsOneCommitAsAFileSystem(t *testing.T) {
 	}
 
 	later, err := f.repo.Tree(t.Context(), "trunk")
-	f.ok(err)
+	f.OK(err)
 	defer later.Close()
 	if entries, err := later.ReadDir("module"); err != nil || len(entries) > 0 {
 		t.Errorf("a submodule holds %v, %v", entries, err)

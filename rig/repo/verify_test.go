@@ -18,15 +18,15 @@ func approved() Record {
 // landed commits a new file under a time of its own, and notes it.
 func (f *fixture) landed(n int, record Record) string {
 	f.Helper()
-	commit := f.user(fmt.Sprintf("echo %[1]d >f%[1]d; git add -A; git commit -qm 'Add %[1]d' --date=@170000000%[1]d; git rev-parse HEAD", n))
-	f.ok(f.repo.Note(f.Context(), commit, record))
+	commit := f.User(fmt.Sprintf("echo %[1]d >f%[1]d; git add -A; git commit -qm 'Add %[1]d' --date=@170000000%[1]d; git rev-parse HEAD", n))
+	f.OK(f.repo.Note(f.Context(), commit, record))
 	return commit
 }
 
 func (f *fixture) standings(r *Repo, revisions string) string {
 	f.Helper()
 	results, err := r.Verify(f.Context(), revisions)
-	f.ok(err)
+	f.OK(err)
 	var all []string
 	for _, result := range results {
 		all = append(all, string(result.Standing))
@@ -37,17 +37,17 @@ func (f *fixture) standings(r *Repo, revisions string) string {
 func TestNoteIsAStoredFormat(t *testing.T) {
 	f := newFixture(t, "")
 	commit := f.landed(1, Record{})
-	f.user("rm ~/.gitconfig; git config user.useConfigOnly true; git config commit.gpgSign true; program .git/hooks/reference-transaction false")
-	f.ok(f.repo.Note(f.Context(), commit, approved()))
-	f.equal(f.user("git notes --ref=rig show"), fmt.Sprintf(`{"format":1,"commit":{"hash":%q,"tree":%q,"parent":%q,"author_time":1700000001,"subject":"Add 1"},`+
+	f.User("rm ~/.gitconfig; git config user.useConfigOnly true; git config commit.gpgSign true; program .git/hooks/reference-transaction false")
+	f.OK(f.repo.Note(f.Context(), commit, approved()))
+	f.Equal(f.User("git notes --ref=rig show"), fmt.Sprintf(`{"format":1,"commit":{"hash":%q,"tree":%q,"parent":%q,"author_time":1700000001,"subject":"Add 1"},`+
 		`"task":"uuid","reviewed":"","level":1,"authors":["owner"],"checks":[{"command":"a && b","passed":true}],"approvals":[{"seat":"checker","harness":"codex"}],"forced":false}`,
-		commit, f.user("git rev-parse HEAD^{tree}"), f.base))
+		commit, f.User("git rev-parse HEAD^{tree}"), f.Base))
 }
 
 func TestNotesAtOnceAreAllKept(t *testing.T) {
 	f := newFixture(t, "")
 	var group sync.WaitGroup
-	for commit := range strings.FieldsSeq(f.user("for n in 1 2 3 4 5 6; do commit; done")) {
+	for commit := range strings.FieldsSeq(f.User("for n in 1 2 3 4 5 6; do commit; done")) {
 		group.Go(func() {
 			if err := f.repo.Note(f.Context(), commit, approved()); err != nil {
 				t.Error(err)
@@ -55,7 +55,7 @@ func TestNotesAtOnceAreAllKept(t *testing.T) {
 		})
 	}
 	group.Wait()
-	f.equal(f.standings(f.repo, ""), strings.Repeat("verified ", 6)+"foreign")
+	f.Equal(f.standings(f.repo, ""), strings.Repeat("verified ", 6)+"foreign")
 }
 
 func TestVerifyJudgesRecords(t *testing.T) {
@@ -75,9 +75,9 @@ func TestVerifyJudgesRecords(t *testing.T) {
 		c.change(&record)
 		f.landed(n, record)
 		results, err := f.repo.Verify(f.Context(), "HEAD~..")
-		f.ok(err)
-		f.equal(len(results), 1)
-		f.mentions(fmt.Sprint(results[0].Standing, ": ", results[0].Reason), c.want)
+		f.OK(err)
+		f.Equal(len(results), 1)
+		f.Mentions(fmt.Sprint(results[0].Standing, ": ", results[0].Reason), c.want)
 	}
 }
 
@@ -97,10 +97,10 @@ func TestVerifyFindsRewritesFromAClone(t *testing.T) {
 			f := newFixture(t, "")
 			f.landed(1, approved())
 			f.landed(2, approved())
-			f.user(c.script + "; git clone -q --no-local . ../clone; git -C ../clone fetch -q origin refs/notes/rig:refs/notes/rig")
-			clone := f.open(f.home + "/clone")
-			f.equal(f.standings(clone, ""), c.want)
-			f.equal(f.standings(clone, "trunk~..trunk"), strings.Fields(c.want)[0])
+			f.User(c.script + "; git clone -q --no-local . ../clone; git -C ../clone fetch -q origin refs/notes/rig:refs/notes/rig")
+			clone := f.open(f.Home + "/clone")
+			f.Equal(f.standings(clone, ""), c.want)
+			f.Equal(f.standings(clone, "trunk~..trunk"), strings.Fields(c.want)[0])
 		})
 	}
 }
@@ -109,7 +109,7 @@ func TestVerifyFindsRewritesFromAClone(t *testing.T) {
 func BenchmarkVerify(b *testing.B) {
 	const commits = 100_000
 	f := newRepository(b, "")
-	load := func(stream string) { f.ok(f.repo.git.input(stream).run(b.Context(), "fast-import", "--quiet")) }
+	load := func(stream string) { f.OK(f.repo.git.input(stream).run(b.Context(), "fast-import", "--quiet")) }
 	const header = "commit %s\ncommitter Ann <ann@example.com> %d +0000\ndata 4\nwork\n"
 	var history, notes strings.Builder
 	for n := range commits {
@@ -117,17 +117,17 @@ func BenchmarkVerify(b *testing.B) {
 	}
 	load(history.String())
 	all, err := f.repo.identities(b.Context(), "long")
-	f.ok(err)
+	f.OK(err)
 	fmt.Fprintf(&notes, header, NotesRef, 0)
 	for _, commit := range all {
 		record := approved()
 		record.Format, record.Commit = recordFormat, commit
 		text, err := json.Marshal(record)
-		f.ok(err)
+		f.OK(err)
 		fmt.Fprintf(&notes, "M 644 inline %s/%s/%s\ndata %d\n%s\n", commit.Hash[:2], commit.Hash[2:4], commit.Hash[4:], len(text), text)
 	}
 	load(notes.String())
 	for b.Loop() {
-		f.equal(strings.Count(f.standings(f.repo, "long"), "verified"), commits)
+		f.Equal(strings.Count(f.standings(f.repo, "long"), "verified"), commits)
 	}
 }

@@ -2,9 +2,13 @@ package repo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -54,16 +58,50 @@ func (w *Worktree) Vet(ctx context.Context, base, tree string) error {
 		return err
 	}
 	if raw == "" {
-		return refused("There is no change against the base commit. Edit the files in %s, then submit again. Files that git ignores, and those that rig.yaml lists under `copy:`, do not count.", w.dir)
+		return refused("There is no change against the base commit. Edit the files in %s, then submit again. Files that git ignores, and those that rig.yaml lists under `copy:`, do not count.", w.Dir)
 	}
-	if err := c.vetSizes(ctx, added); err != nil {
+	if err := cmp.Or(c.vetSizes(ctx, added), c.vetLinks(entriesOf(parseRaw(raw)))); err != nil {
 		return err
 	}
 	places, err := marked()
 	if len(places) > 0 {
-		return refused("Conflict markers remain at %s. Resolve each conflict and delete its marker lines, then submit again.", names(places))
+		return refused("Conflict markers remain at %s. Resolve each conflict and delete its marker lines, then submit again.", Names(places))
 	}
 	return err
+}
+
+// VetLinks is the part of Vet that refuses symlinks which lead out of the repository.
+func (w *Worktree) VetLinks(ctx context.Context, base, tree string) error {
+	c, err := w.open()
+	if err != nil {
+		return err
+	}
+	raw, err := w.repo.diff(ctx, base, tree, "--raw", "-z", "--no-renames")
+	return cmp.Or(err, c.vetLinks(entriesOf(parseRaw(raw))))
+}
+
+// vetLinks refuses symlinks that lead out of the worktree, through which a check would test files that the commit does not hold.
+func (c checkout) vetLinks(changed []entry) error {
+	top := proc.RealPath(c.dir)
+	var out []string
+	for _, e := range changed {
+		if e.mode != symlinkMode {
+			continue
+		}
+		link := filepath.Join(top, e.path)
+		target, err := os.Readlink(link)
+		if err != nil {
+			continue // core.symlinks is off, so it is a plain file
+		}
+		// By its spelling it may leave and come back in, which only works at this worktree's path.
+		if filepath.IsAbs(target) || !filepath.IsLocal(path.Join(path.Dir(e.path), target)) || !proc.Under(proc.RealPath(link), top) {
+			out = append(out, e.path+" -> "+target)
+		}
+	}
+	if len(out) > 0 {
+		return refused("A symlink may not lead out of the repository, since it would break in any other checkout: %s. Delete it or make it relative and internal, then submit again.", Names(out))
+	}
+	return nil
 }
 
 // sizes returns the size of each entry's blob, or 0 for one that has none.
@@ -93,7 +131,7 @@ func (c checkout) vetSizes(ctx context.Context, added []entry) error {
 		}
 	}
 	if len(large) > 0 {
-		return refused("New files may not be over %d MB: %s. Delete them, or add them to .gitignore and unstage them if they are build output, then submit again.", sizeLimit>>20, names(large))
+		return refused("New files may not be over %d MB: %s. Delete them, or add them to .gitignore and unstage them if they are build output, then submit again.", sizeLimit>>20, Names(large))
 	}
 	return err
 }
@@ -133,19 +171,15 @@ func markers(patch io.Reader) []string {
 
 // vetSubmodules refuses work that lies in another repository, since a commit here would not hold it.
 func (c checkout) vetSubmodules(ctx context.Context, tree string, changed []entry) error {
-	var declared []string
+	var declared map[string]module
 	if exists(c.dir, ".gitmodules") {
-		settings, err := c.list(ctx, "config", "--blob", tree+":.gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`)
-		if err != nil && !saidNo(err) {
+		var err error
+		if declared, err = c.modules(ctx, tree); err != nil {
 			return err
-		}
-		for _, setting := range settings {
-			_, path, _ := strings.Cut(setting, "\n")
-			declared = append(declared, path)
 		}
 	}
 	for _, e := range changed {
-		if !slices.Contains(declared, e.path) {
+		if _, ok := declared[e.path]; !ok {
 			return refused("%[1]s is a git repository of its own, so its files would be missing from the commit. Delete %[1]s/.git to include them, or else delete or ignore the folder; unstage it with `git rm --cached` if it is staged. Then submit again.", e.path)
 		}
 	}
@@ -166,20 +200,20 @@ func (c checkout) vetSubmodules(ctx context.Context, tree string, changed []entr
 
 func (c checkout) vetSubmodule(ctx context.Context, name string, moved bool) error {
 	const advice = "A candidate cannot carry changes to a submodule's files. Undo them and submit again, or call `blocked` if the task needs them."
-	sub, ok := c.submodule(name)
+	sub, ok := c.nested(name)
 	if !ok {
 		return refused("%s is a submodule that is not checked out, yet it has files in it. %s", name, advice)
 	}
-	edits, err := sub.out(ctx, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
-	if edits != "" {
+	dirty, err := sub.isDirty(ctx)
+	if dirty {
 		return refused("The submodule %s has uncommitted edits. %s", name, advice)
 	}
 	if err != nil || !moved {
 		return err
 	}
-	// FETCH_HEAD, where there is one, covers a commit that was fetched by its hash.
-	local, err := sub.out(ctx, "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--not", "--remotes", "--tags", "FETCH_HEAD", "--")
-	if local != "" {
+	fetched, _ := sub.tips()
+	local, err := sub.beyond(ctx, []string{sub.head()}, fetched)
+	if len(local) > 0 {
 		return refused("The submodule %s is at a commit that is on none of its remotes, so nobody else could check it out. %s", name, advice)
 	}
 	return err

@@ -54,6 +54,9 @@ func (p *Plan) RigFile(team rig.Spec) error {
 	if len(team.Setup) > 0 {
 		list("setup", "What prepares a fresh worktree.", team.Setup)
 	}
+	if len(team.Copy) > 0 {
+		list("copy", "Ignored files that each worktree needs.", team.Copy)
+	}
 	_, err := p.create("rig.yaml", text.String())
 	return err
 }

@@ -33,6 +33,8 @@ func Default(folder string, installed []rig.Harness, checkout fs.FS) (rig.Spec, 
 	}
 	if found.setup != "" {
 		spec.Setup = []string{found.setup}
+	} else {
+		spec.Copy = survey{checkout}.versionFiles()
 	}
 	return withDefaults(spec, folder), nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -118,6 +119,17 @@ func (s survey) node() commands {
 func (s survey) usesPytest() bool {
 	settings := s.read("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements.txt", "requirements-dev.txt")
 	return bytes.Contains(settings, []byte("pytest")) || s.has("pytest.ini", "conftest.py", "tests/conftest.py")
+}
+
+// versionFiles lists the modules that setuptools-scm or hatch-vcs writes when a project is installed. They are not in git, yet the project imports them.
+func (s survey) versionFiles() (files []string) {
+	setting := regexp.MustCompile(`(?m)(?:version[-_]file|write_to)\s*=\s*["']([\w./-]+\.py)["']`)
+	for _, found := range setting.FindAllSubmatch(s.read("pyproject.toml"), -1) {
+		if name := string(found[1]); fs.ValidPath(name) && s.has(name) {
+			files = append(files, name)
+		}
+	}
+	return files
 }
 
 func (s survey) python() commands {

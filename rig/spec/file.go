@@ -33,6 +33,7 @@ type rigFile struct {
 	Checks        lines        `json:"checks,omitempty" jsonschema:"Shell lines that a commit has to pass before review."`
 	Setup         lines        `json:"setup,omitempty" jsonschema:"Shell lines that prepare a worktree."`
 	Copy          lines        `json:"copy,omitempty" jsonschema:"Ignored files to copy into each worktree: paths or globs."`
+	Cache         lines        `json:"cache,omitempty" jsonschema:"Ignored folders to keep from one commit to the next: paths or globs. What is in them can change a check's result."`
 	Branch        string       `json:"branch,omitempty" jsonschema:"Where tasks land. Default: the branch checked out at rig up."`
 	Land          rig.LandMode `json:"land,omitempty" jsonschema:"ask waits for rig land, auto lands approved work, pr opens a pull request."`
 	Rounds        int          `json:"rounds,omitempty" jsonschema:"Fix rounds before the task comes to you. Default: 3."`

@@ -93,19 +93,22 @@ func inGitData(parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, ".git") })
 }
 
-func checkCopy(entry string) error {
-	clean := path.Clean(entry)
-	parts := strings.Split(clean, "/")
-	if path.IsAbs(clean) || slices.Contains([]string{".", "..", "~"}, parts[0]) {
-		return fmt.Errorf("%.60q is not inside the repository; give a path relative to its root, such as .env", entry)
+// checkPath returns the check of a path or glob under `copy:` or `cache:`.
+func checkPath(example string) func(string) error {
+	return func(entry string) error {
+		clean := path.Clean(entry)
+		parts := strings.Split(clean, "/")
+		if path.IsAbs(clean) || slices.Contains([]string{".", "..", "~"}, parts[0]) {
+			return fmt.Errorf("%.60q is not inside the repository; give a path relative to its root, such as %s", entry, example)
+		}
+		if inGitData(parts) {
+			return fmt.Errorf("%.60q is git's own data, which is never copied or kept; remove it", entry)
+		}
+		if _, err := path.Match(clean, ""); err != nil {
+			return fmt.Errorf(`%.60q is not a valid glob; close the bracket or escape it with \`, entry)
+		}
+		return nil
 	}
-	if inGitData(parts) {
-		return fmt.Errorf("%.60q is git's own data, which is never copied; remove it", entry)
-	}
-	if _, err := path.Match(clean, ""); err != nil {
-		return fmt.Errorf(`%.60q is not a valid glob; close the bracket or escape it with \`, entry)
-	}
-	return nil
 }
 
 func checkDir(dir string) error {

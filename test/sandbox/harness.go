@@ -27,9 +27,9 @@ const (
 //go:embed versions.env
 var versions string
 
-// Version returns the pinned version of "claude" or "codex".
-func Version(harness string) string {
-	return proc.Env(strings.Split(versions, "\n")).Get(harness + "_version")
+// Version returns the pinned version of a tool, such as "claude" or "codex".
+func Version(tool string) string {
+	return proc.Env(strings.Split(versions, "\n")).Get(tool + "_version")
 }
 
 // withHarness puts a pinned harness on PATH.

@@ -39,7 +39,7 @@ var thisHost = sync.OnceValues(func() (h host, err error) {
 	for _, name := range []string{"go", "gofmt"} {
 		h.Programs[name] = filepath.Join(h.Go.GOROOT, "bin", name)
 	}
-	for name, program := range map[string]string{"git": "git", "node": "node", "tmux": cmp.Or(os.Getenv(tmuxVar), "tmux")} {
+	for name, program := range map[string]string{"git": "git", "node": "node", "npm": "npm", "tmux": cmp.Or(os.Getenv(tmuxVar), "tmux")} {
 		if program, err = exec.LookPath(program); err == nil {
 			h.Programs[name], err = filepath.Abs(program)
 		}

@@ -79,10 +79,7 @@ func (s *space) furnish(h host) error {
 		"TMUX_TMPDIR=" + run,
 		"GIT_CONFIG_NOSYSTEM=1",
 	}
-	return errors.Join(err, failed,
-		os.WriteFile(filepath.Join(s.Home, ".gitconfig"), []byte(gitConfig), 0o644),
-		// A login shell, as tmux and Codex start, would keep the PATH of /etc/profile.
-		os.WriteFile(filepath.Join(s.Home, ".profile"), []byte("export PATH='"+path+"'\n"), 0o644))
+	return errors.Join(err, failed, os.WriteFile(filepath.Join(s.Home, ".gitconfig"), []byte(gitConfig), 0o644))
 }
 
 // systemPath lists the system's folders of programs. One in which the user has

@@ -109,7 +109,7 @@ func TestStaleLocksAreClearedOnlyWhereTheyAreRigsOwn(t *testing.T) {
 	owner, checker := puppets(u, "checks: [test -f a.txt]")
 	assign(u, owner)
 	owner.Do("echo b >b.txt && " + user.Call("check", "{}"))
-	locks := []string{"worktrees/1/index.lock", "worktrees/1/HEAD.lock", "worktrees/checker/index.lock", "refs/notes/rig.lock", "refs/rig/tasks/" + u.Task("T1").UUID + "/work.lock"}
+	locks := []string{"worktrees/check-1/index.lock", "worktrees/check-1/HEAD.lock", "worktrees/seat-checker/index.lock", "refs/notes/rig.lock", "refs/rig/tasks/" + u.Task("T1").UUID + "/work.lock"}
 	for _, lock := range locks {
 		u.Write(".git/"+lock, "")
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -19,20 +18,13 @@ import (
 func onSmallDisk(t *testing.T) (u *user.User, fill func() (free func())) {
 	const inside = "RIG_TEST_OWN_MOUNTS"
 	if os.Getenv(inside) == "" {
-		t.Parallel()
-		self, err := os.Executable()
-		must(t, err)
-		cmd := exec.Command(self, "-test.run=^"+t.Name()+"$", "-test.v")
-		cmd.Env = append(os.Environ(), inside+"=1")
-		cmd.SysProcAttr = &syscall.SysProcAttr{Unshareflags: syscall.CLONE_NEWNS}
+		attributes := &syscall.SysProcAttr{Unshareflags: syscall.CLONE_NEWNS}
 		if os.Getuid() != 0 {
-			cmd.SysProcAttr.Cloneflags = syscall.CLONE_NEWUSER
-			cmd.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}
-			cmd.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}}
+			attributes.Cloneflags = syscall.CLONE_NEWUSER
+			attributes.UidMappings = []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}}
+			attributes.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}}
 		}
-		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS: "+t.Name()) {
-			t.Fatalf("%v\n%s", err, out)
-		}
+		runAgain(t, attributes, inside+"=1")
 		return nil, nil
 	}
 	u = user.New(t)
@@ -56,7 +48,7 @@ func TestAFullDiskIsNamedAndTheRigGoesOnOnceThereIsRoom(t *testing.T) {
 	}
 	const full = "is full"
 	gate := u.Fifo("gate")
-	owner, checker := puppets(u, `checks: ['test -f ~/ran || { touch ~/ran; read x <~/gate; }; echo x >out.tmp']`)
+	owner, checker := puppets(u, `checks: ['grep -q changed a.txt || exit 0; test -f ~/ran || { touch ~/ran; read x <~/gate; }; echo x >out.tmp']`)
 	assign(u, owner)
 	owner.Do("echo changed >a.txt")
 
@@ -93,6 +85,44 @@ func TestAFullDiskIsNamedAndTheRigGoesOnOnceThereIsRoom(t *testing.T) {
 	u.Rig("land", "T1")
 	equal(t, "a.txt", u.Read("a.txt"), "changed\n")
 	equal(t, "the next task", u.Rig("send", "Another"), "T2")
+}
+
+func TestACheckThatFillsTheDiskFailsOnceAndItsFilesGo(t *testing.T) {
+	u, _ := onSmallDisk(t)
+	if u == nil {
+		return
+	}
+	// It ignores the failure, and would go on for good.
+	owner, checker := puppets(u, `checks: ['test -f greedy || exit 0; echo run >>~/runs; while :; do cat /dev/zero >>out.tmp; done 2>&-']`)
+	assign(u, owner)
+	owner.Submit("touch greedy")
+	has(t, owner.Next(rig.KindFix).Text, "filled the disk", "its files were deleted")
+	equal(t, "runs", homeFile(u, "runs"), "run\n")
+	equal(t, "what is left of it", u.Sh(stateRoot(u), "find . -name out.tmp"), "")
+	u.Rig("cancel", "T1")
+
+	assign(u, owner)
+	owner.Submit("touch modest")
+	checker.Next(rig.KindReview)
+}
+
+func TestACheckThatFillsTheDiskFromOutsideItsWorktreeIsNotRunForEver(t *testing.T) {
+	u, _ := onSmallDisk(t)
+	if u == nil {
+		return
+	}
+	hoard := u.Path("../hoard")
+	u.Env = u.Env.With("HOARD", hoard)
+	owner, _ := puppets(u, `checks: ['test -f greedy || exit 0; cat /dev/zero >$HOARD; echo run >>~/runs']`)
+	assign(u, owner)
+	owner.Submit("touch greedy")
+	u.Await("the check to fail", func() bool {
+		if len(running(u, "/dev/zero")) == 0 && strings.Contains(u.Try("inbox").Stdout, "is full") {
+			_ = os.Remove(hoard) // as the user would
+		}
+		return len(u.Task("T1").Checks) > 0
+	})
+	has(t, u.Task("T1").Checks[0].Log, "twice, with files outside its worktree")
 }
 
 func TestLandingDoesNotBeginWithoutRoomForItsFiles(t *testing.T) {

@@ -58,7 +58,7 @@ func TestAWorktreeWithSubmodulesIsReusedAndTheirUnsavedWorkKept(t *testing.T) {
 	u.Repo = project
 	u.Git("config", "--global", "protocol.file.allow", "always")
 	owner, _ := u.Puppet("owner"), u.Puppet("checker")
-	u.InitRepo(map[string]string{"rig.yaml": puppetPair + "setup: [git submodule update --init]\n"})
+	u.InitRepo(map[string]string{"rig.yaml": puppetPair})
 	u.Git("submodule", "add", "--quiet", library, "lib")
 	u.Git("commit", "--quiet", "--message=Add lib")
 	u.Rig("up", "-d")
@@ -66,7 +66,8 @@ func TestAWorktreeWithSubmodulesIsReusedAndTheirUnsavedWorkKept(t *testing.T) {
 	owner.Refused("submodule lib has uncommitted edits", "echo edit > lib/lib.txt; "+user.Call("submit", `{"message": "Edit"}`))
 	u.Rig("cancel", "T1")
 	assign(u, owner)
-	equal(t, "submodule", owner.Do("cat lib/lib.txt; git -C lib show stash:lib.txt"), "lib\nedit")
+	equal(t, "submodule", owner.Do("cat lib/lib.txt ../owner.aside/*/lib/lib.txt"), "lib\nedit")
+	has(t, u.Rig("log"), u.Seat("owner").Dir+".aside/")
 }
 
 func TestSigningThatFailsOrHangsIsReportedAndTheWorkKept(t *testing.T) {

@@ -52,7 +52,7 @@ func TestAnOverlapWithTheUsersEditsKeepsTheTaskReady(t *testing.T) {
 
 func TestOnAMovedBranchTheChecksRunAgainAndTheApprovalCarriesOver(t *testing.T) {
 	u := begin(t)
-	u.Up(u.Pair(user.Writer, user.Approver, "checks: [git rev-parse HEAD >> ~/checked]"))
+	u.Up(u.Pair(user.Writer, user.Approver, "checks: [test ! -f T1.txt || git rev-parse HEAD >> ~/checked]"))
 	reviewed := u.Task(ready(u, "Write it")).Candidate
 	tip := commit(u, "b.txt", "b\n")
 	u.Rig("land", "T1", "--candidate", reviewed)

@@ -103,7 +103,7 @@ func TestSeatsAndWorkOutliveAKilledDaemon(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u := begin(t)
 			gate := u.Fifo("gate")
-			owner, checker := puppets(u, "checks: [echo run >> ~/runs; head -n1 ~/gate]\n")
+			owner, checker := puppets(u, "checks: [test -f b.txt || exit 0; echo run >> ~/runs; head -n1 ~/gate]\n")
 			assign(u, owner)
 			pid := u.Seat("owner").PID
 			u.Rig("send", "owner", "Hello")
@@ -178,8 +178,8 @@ func TestDownEndsAllThatRigStartedAndNothingOfTheUsers(t *testing.T) {
 	// On the server that rig itself started.
 	u.Tmux("new-session", "-d", "-s", "mine", "sleep 654")
 	assign(u, owner)
-	owner.Do(`(trap '' HUP; perl -MPOSIX -e 'setsid; exec "sleep", 986' &)`)
 	owner.Submit("echo b > b.txt")
+	owner.Do(`(trap '' HUP; perl -MPOSIX -e 'setsid; exec "sleep", 986' &)`)
 	u.Await("the children", func() bool { return len(running(u, "sleep 986")) > 0 && len(running(u, "sleep 987")) > 0 })
 	u.Rig("down")
 	equal(t, "children left", len(running(u, "sleep 98")), 0)

@@ -51,13 +51,13 @@ func TestASeatThatExitsAtEveryLaunchIsGivenUpOnAndKeepsItsMail(t *testing.T) {
 func TestASeatWithNoSignOfLifeReachesTheInboxUntilItGivesOne(t *testing.T) {
 	u := begin(t)
 	gate := u.Fifo("gate")
-	owner, _ := puppets(u, "stall_timeout: 1s\nchecks: ['read -r go < ~/gate']")
+	owner, _ := puppets(u, "stall_timeout: 1s\nchecks: ['test ! -f b.txt || read -r go < ~/gate']")
 	assign(u, owner)
 	item := u.AwaitItem(rig.NeedStalled)
 	has(t, item.Text, "no sign of life for 1s", "rig restart owner")
 	equal(t, "the task", item.Task.String(), "T1")
 
-	checked := owner.Start("rig seat call check")
+	checked := owner.Start("touch b.txt; rig seat call check")
 	u.Await("the item to go", func() bool { return len(u.Inbox()) == 0 })
 	fmt.Fprintln(gate)
 	has(t, checked().Stdout, `"passed":true`)

@@ -34,7 +34,7 @@ func TestANewerBinaryReplacesTheDaemonAndKeepsTheSeats(t *testing.T) {
 	u.Link("rig", first)
 	gate := u.Fifo("gate")
 	u.Env = u.Env.With("FROM_UP", "only-in-memory")
-	owner, checker := puppets(u, "checks: ['echo $FROM_UP >> ~/runs; head -n1 ~/gate']\n")
+	owner, checker := puppets(u, "checks: ['test -f b.txt || exit 0; echo $FROM_UP >> ~/runs; head -n1 ~/gate']\n")
 	u.Env = u.Env.Without("FROM_UP")
 	assign(u, owner)
 	owner.Submit("echo b > b.txt")

@@ -135,3 +135,19 @@ func (u *User) AwaitItem(kind rig.Need) (item rig.Item) {
 	})
 	return item
 }
+
+// Sh runs a script in a folder. It must succeed, and its output is returned without the outer space.
+func (u *User) Sh(dir, script string) string {
+	u.tb.Helper()
+	result := u.TrySh(dir, script)
+	if result.Exit != 0 {
+		u.tb.Fatalf("%s: exit %d\n%s%s", script, result.Exit, result.Stdout, result.Stderr)
+	}
+	return strings.TrimSpace(result.Stdout)
+}
+
+// TrySh runs a script in a folder until one of its commands fails.
+func (u *User) TrySh(dir, script string) sandbox.Result {
+	u.tb.Helper()
+	return u.Run("sh", "-ec", `cd "$0"`+"\n"+script, dir)
+}

@@ -1,4 +1,4 @@
-package repo
+package workspace
 
 import (
 	"context"
@@ -12,18 +12,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 
 	"rig/proc"
+	"rig/rig/repo"
+	"rig/rig/runner"
+	"rig/rig/workspace/venv"
 )
 
 // copied returns the paths that are the user's, so neither cleaned away nor committed.
-func (w *Worktree) copied(c checkout) pathSet {
-	set := pathSet{}
-	for name := range c.readStamp().Copies {
+func (w *Workspace) copied() repo.PathSet {
+	set := repo.PathSet{}
+	for name := range load[stamp](w, stampFile).Copies {
 		set[name] = true
 	}
-	for _, name := range w.recipe.Copy {
-		if name = path.Clean(name); inside(name) && !isGlob(name) && !isDir(w.repo.loc.Top, name) {
+	for _, name := range w.Copy {
+		if name = path.Clean(name); repo.Inside(name) && !isGlob(name) && !isDir(filepath.Join(w.Repo.Top(), name)) {
 			set[name] = true
 		}
 	}
@@ -32,31 +37,20 @@ func (w *Worktree) copied(c checkout) pathSet {
 
 func isGlob(name string) bool { return strings.ContainsAny(name, `*?[`) }
 
-// distrustCopies makes the next Prepare undo any edits to the copies.
-func (c checkout) distrustCopies() error {
-	s := c.readStamp()
-	if len(s.Copies) == 0 {
-		return nil
-	}
-	for name := range s.Copies {
-		s.Copies[name] = ""
-	}
-	return c.writeStamp(s)
-}
-
-// copyFiles brings the copies up to date with the user's checkout.
-func (w *Worktree) copyFiles(ctx context.Context, c checkout) error {
+// copyFiles brings the copies up to date with the user's checkout. An edit to a copy
+// stays unless the user's file has changed too, or undoEdits is set.
+func (w *Workspace) copyFiles(ctx context.Context, undoEdits bool) error {
 	sources, err := w.sources(ctx)
-	s := c.readStamp()
+	s := load[stamp](w, stampFile)
 	if err != nil || len(sources)+len(s.Copies) == 0 {
 		return err
 	}
-	root, err := os.OpenRoot(w.dir)
+	root, err := os.OpenRoot(w.Dir())
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	if err := c.dropCopies(ctx, root, s.Copies, sources); err != nil {
+	if err := w.dropCopies(ctx, root, s.Copies, sources); err != nil {
 		return err
 	}
 	known := s.Copies
@@ -66,7 +60,7 @@ func (w *Worktree) copyFiles(ctx context.Context, c checkout) error {
 	}
 	// Record first: a copy that nobody remembers could be committed.
 	if !maps.Equal(known, s.Copies) {
-		if err := c.writeStamp(s); err != nil {
+		if err := w.store(stampFile, s); err != nil {
 			return err
 		}
 	}
@@ -74,67 +68,58 @@ func (w *Worktree) copyFiles(ctx context.Context, c checkout) error {
 	for name, source := range sources {
 		now := version(source)
 		// Not through root, which opens each folder on the way. To look does no harm.
-		if have, err := os.Lstat(filepath.Join(w.dir, name)); err != nil || known[name] != now && version(have) != now {
+		if have, err := os.Lstat(filepath.Join(w.Dir(), name)); err != nil || (undoEdits || known[name] != now) && version(have) != now {
 			folder, _ := path.Split(name)
 			due[folder] = append(due[folder], name)
 		}
 		s.Copies[name] = now
 	}
+	move := w.tree().Relocation
 	for _, folder := range slices.Sorted(maps.Keys(due)) { // so each comes after its parent
-		if name, err := copyAll(root, w.repo.loc.Top, due[folder], sources); err != nil {
-			return &SetupError{Command: "copy " + name, Result: proc.Result{Exit: 1, Log: err.Error()}}
+		if name, err := w.copyAll(root, due[folder], sources, move); err != nil {
+			return &SetupError{Command: "copy " + name, Log: err.Error()}
 		}
 	}
 	if maps.Equal(known, s.Copies) {
 		return nil
 	}
-	return c.writeStamp(s)
+	return w.store(stampFile, s)
 }
 
 // dropCopies removes the copies whose sources are gone, unless git has come to track them.
-func (c checkout) dropCopies(ctx context.Context, root *os.Root, copies map[string]string, sources map[string]fs.FileInfo) error {
+func (w *Workspace) dropCopies(ctx context.Context, root *os.Root, copies map[string]string, sources map[string]fs.FileInfo) error {
 	gone := slices.DeleteFunc(slices.Sorted(maps.Keys(copies)), func(name string) bool { return sources[name] != nil })
 	if len(gone) == 0 {
 		return nil
 	}
-	tracked, err := c.trackedPaths(ctx)
+	tracked, err := w.git.TrackedPaths(ctx)
 	if err != nil {
 		return err
 	}
 	for _, name := range slices.Backward(gone) {
-		if tracked[name] || obstacle(root, name) != "" || occupied(c.dir, name) {
+		if tracked[name] || obstacle(root, name) != "" {
 			continue
 		}
-		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		// A folder stays if something else is in it.
+		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTEMPTY) {
 			return err
 		}
 	}
 	return nil
 }
 
-// trackedPaths returns the tracked files and the folders that hold them.
-func (g git) trackedPaths(ctx context.Context) (pathSet, error) {
-	l, err := g.lsFiles(ctx)
-	set := pathSet{}
-	for _, e := range l.tracked {
-		set[e.path] = true
-		set.addParents(e.path)
-	}
-	return set, err
-}
-
 // sources finds what the recipe copies. A tracked file counts only if the recipe names it
 // outright: were ".env*" to take in .env.example, edits to that could never be submitted.
-func (w *Worktree) sources(ctx context.Context) (map[string]fs.FileInfo, error) {
-	top := w.repo.loc.Top
+func (w *Workspace) sources(ctx context.Context) (map[string]fs.FileInfo, error) {
+	top := w.Repo.Top()
 	sources := map[string]fs.FileInfo{}
 	var trees []string
-	for _, pattern := range w.recipe.Copy {
-		if pattern = path.Clean(pattern); !inside(pattern) {
+	for _, pattern := range w.Copy {
+		if pattern = path.Clean(pattern); !repo.Inside(pattern) {
 			return nil, fmt.Errorf("cannot copy %q: in rig.yaml, give a path inside the repository, relative to its top", pattern)
 		}
 		if info, err := os.Stat(filepath.Join(top, pattern)); err == nil && info.Mode().IsRegular() {
-			sources[w.repo.unaliased(pattern)] = info
+			sources[w.unaliased(pattern)] = info
 		} else if err == nil {
 			trees = append(trees, pattern)
 		} else if matches, err := fs.Glob(os.DirFS(top), pattern); err == nil {
@@ -144,8 +129,8 @@ func (w *Worktree) sources(ctx context.Context) (map[string]fs.FileInfo, error) 
 		}
 	}
 	personal := map[string]fs.FileInfo{}
-	for _, name := range w.recipe.Personal {
-		name = w.repo.unaliased(name)
+	for _, name := range w.Personal {
+		name = w.unaliased(name)
 		// A folder that is a link out of the checkout has no counterpart to copy into.
 		folder, err := os.Lstat(filepath.Join(top, path.Dir(name)))
 		if info, missing := os.Stat(filepath.Join(top, name)); err == nil && missing == nil && folder.IsDir() && info.Mode().IsRegular() {
@@ -155,14 +140,14 @@ func (w *Worktree) sources(ctx context.Context) (map[string]fs.FileInfo, error) 
 	if len(trees)+len(personal) == 0 {
 		return sources, nil
 	}
-	tracked, err := w.repo.git.trackedPaths(ctx)
+	tracked, err := w.Repo.TrackedPaths(ctx)
 	if err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(personal, func(name string, _ fs.FileInfo) bool { return tracked[name] })
 	maps.Copy(sources, personal)
 	for _, tree := range trees {
-		err := fs.WalkDir(os.DirFS(top), w.repo.unaliased(tree), func(name string, file fs.DirEntry, err error) error {
+		err := fs.WalkDir(os.DirFS(top), w.unaliased(tree), func(name string, file fs.DirEntry, err error) error {
 			var info fs.FileInfo
 			if err == nil {
 				info, err = file.Info()
@@ -171,9 +156,9 @@ func (w *Worktree) sources(ctx context.Context) (map[string]fs.FileInfo, error) 
 			case errors.Is(err, fs.ErrNotExist):
 			case err != nil:
 				return err
-			case file.IsDir() && (!inside(name) || tracked[name] && exists(top, name+"/.git")):
+			case file.IsDir() && (!repo.Inside(name) || tracked[name] && exists(filepath.Join(top, name, ".git"))):
 				return fs.SkipDir
-			case inside(name) && !tracked[name] && info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) == 0:
+			case repo.Inside(name) && !tracked[name] && info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) == 0:
 				sources[name] = info
 			}
 			return nil
@@ -186,8 +171,8 @@ func (w *Worktree) sources(ctx context.Context) (map[string]fs.FileInfo, error) 
 }
 
 // unaliased resolves the user's own symlinked folders on the way to name, where they stay within the checkout.
-func (r *Repo) unaliased(name string) string {
-	dir, err := filepath.Rel(r.loc.Top, realPath(filepath.Join(r.loc.Top, path.Dir(name))))
+func (w *Workspace) unaliased(name string) string {
+	dir, err := filepath.Rel(w.Repo.Top(), proc.RealPath(filepath.Join(w.Repo.Top(), path.Dir(name))))
 	if err != nil || !filepath.IsLocal(dir) {
 		return name
 	}
@@ -213,8 +198,8 @@ func obstacle(root *os.Root, name string) string {
 	return ""
 }
 
-// copyAll copies what is in one folder of the checkout at top, and names the first that fails.
-func copyAll(root *os.Root, top string, names []string, sources map[string]fs.FileInfo) (failed string, _ error) {
+// copyAll copies what is in one folder of the user's checkout, and names the first that fails.
+func (w *Workspace) copyAll(root *os.Root, names []string, sources map[string]fs.FileInfo, move runner.Relocation) (failed string, _ error) {
 	slices.Sort(names)
 	if dir := obstacle(root, names[0]); dir != "" {
 		return names[0], fmt.Errorf("%s is not a folder in %s, so nothing can be copied into it", dir, root.Name())
@@ -228,37 +213,73 @@ func copyAll(root *os.Root, top string, names []string, sources map[string]fs.Fi
 	}
 	defer folder.Close()
 	for _, name := range names {
-		if err := copyInto(folder, path.Base(name), filepath.Join(top, name), sources[name]); err != nil {
+		if err := w.copyInto(folder, name, sources[name], move); err != nil {
 			return name, err
 		}
 	}
 	return "", nil
 }
 
-// copyInto copies one file, symlink or empty folder.
-func copyInto(root *os.Root, name, from string, info fs.FileInfo) error {
-	if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+// largestRelocated bounds the files in which paths are looked for.
+const largestRelocated = 1 << 20
+
+// copyInto copies one file, symlink or empty folder into its folder in the workspace. Links and
+// paths in text files that lead into the user's checkout, as a virtualenv has them, come to lead here.
+func (w *Workspace) copyInto(folder *os.Root, name string, info fs.FileInfo, move runner.Relocation) error {
+	from, base := filepath.Join(w.Repo.Top(), name), path.Base(name)
+	if err := proc.RemoveAll(filepath.Join(folder.Name(), base)); err != nil {
 		return err
 	}
 	switch {
 	case info.IsDir():
-		return root.Mkdir(name, info.Mode().Perm()|0o700)
+		return folder.Mkdir(base, info.Mode().Perm()|0o700)
 	case info.Mode().Type() == fs.ModeSymlink:
 		target, err := os.Readlink(from)
 		if err != nil {
 			return err
 		}
-		return root.Symlink(target, name)
+		if !filepath.IsAbs(target) && !filepath.IsLocal(path.Join(path.Dir(name), target)) {
+			target = filepath.Join(filepath.Dir(from), target)
+		}
+		return folder.Symlink(move.Path(target), base)
 	}
 	source, err := os.Open(from)
 	if err != nil {
 		return err
 	}
 	defer source.Close()
-	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	content, modified := io.Reader(source), info.ModTime()
+	// The user's settings for a harness may forbid paths in their checkout, which has to hold as it is.
+	if info.Size() <= largestRelocated && !repo.IsInstruction(name) {
+		data := make([]byte, info.Size())
+		if _, err := io.ReadFull(source, data); err != nil {
+			return err
+		}
+		text := string(data)
+		if moved := move.Text(text); moved != text && !strings.Contains(text, "\x00") {
+			text, modified = moved, time.Now()
+			if bin := filepath.Join(w.Dir(), path.Dir(name)); venv.Is(filepath.Dir(filepath.Dir(from))) {
+				text = venv.Rebind(text, bin)
+			} else if path.Ext(name) == ".py" {
+				text = venv.Escape(text, w.Dir())
+			}
+		}
+		content = strings.NewReader(text)
+	}
+	file, err := folder.OpenFile(base, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, source)
-	return errors.Join(err, file.Chmod(info.Mode().Perm()), file.Close(), root.Chtimes(name, info.ModTime(), info.ModTime()))
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Chmod(info.Mode().Perm()), file.Close(), folder.Chtimes(base, modified, modified))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
