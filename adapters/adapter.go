@@ -41,6 +41,8 @@ type Launch struct {
 	Repo     string // the user's checkout
 	Files    string // a folder for this seat's per-launch settings
 	Readable string // a folder that the model must be able to read
+	// Writable are folders outside the worktree that belong to it, such as its virtualenv.
+	Writable []string
 	Socket   string // a path, short enough, that the adapter may listen on
 	Self     string // the rig binary
 	Env      proc.Env

@@ -57,6 +57,11 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	if !l.Reviews() {
 		roots = append(roots, user.Sandbox.Writable...)
 	}
+	for _, dir := range l.Writable {
+		if os.MkdirAll(dir, 0o700) == nil { // only one that exists can be opened
+			roots = append(roots, dir)
+		}
+	}
 	if l.Cwd() != l.Dir {
 		roots = append(roots, l.Dir)
 	}

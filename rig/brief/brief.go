@@ -10,6 +10,8 @@ import (
 	"sync"
 	"text/template"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"rig/rig"
 )
 
@@ -51,7 +53,8 @@ func render(data any, names ...string) (string, error) {
 func Fence(text string) string { return rig.Fenced("", strings.TrimRight(text, "\n")) }
 
 // Log is as much of a failed command's output as a model is shown.
-func Log(output string) string { return rig.Ends(output, maxLog) }
+// Its colours would only cost tokens.
+func Log(output string) string { return rig.Ends(ansi.Strip(output), maxLog) }
 
 // Role is a seat's standing instructions.
 func Role(spec rig.Spec, seat rig.Seat, dir string) (string, error) {

@@ -77,6 +77,7 @@ func (d *Daemon) seatConfig(seat rig.Seat) (seats.Config, error) {
 		Socket: filepath.Join(d.home.Sockets(), api.Digest(seat.Name)+".sock"),
 		Self:   d.home.Path("bin", "rig"), Env: d.seatEnv(seat.Name, seat.Env),
 	}
+	launch.Writable = d.place.project.Seat(seat.Name).OuterFolders(launch.Env)
 	var err error
 	if adapter.Contract().Capabilities[adapters.ModelEffort] != adapters.Unsupported {
 		launch.Checks = spec.CommandPrefixes(d.config.Spec.Checks)

@@ -176,6 +176,18 @@ func (w *Workspace) Environment(user proc.Env, keep ...string) proc.Env {
 	return w.withPython(w.tree().Env(user, keep...))
 }
 
+// OuterFolders lists the folders outside the workspace that env, which Environment made, has tools write to.
+func (w *Workspace) OuterFolders(env proc.Env) (folders []string) {
+	if w.hasVirtualenv() {
+		folders = append(folders, w.virtualenv(), w.bytecode())
+	}
+	builds := w.tree().BuildFolders()
+	if slices.ContainsFunc(env, func(entry string) bool { return strings.Contains(entry, builds) }) {
+		folders = append(folders, builds)
+	}
+	return folders
+}
+
 func (w *Workspace) tree() runner.Tree {
 	checkouts := slices.Compact([]string{w.Repo.Top(), w.Repo.MainCheckout()})
 	// A repository of dotfiles holds all of the user's tools, which are no part of any tree.

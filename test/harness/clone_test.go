@@ -44,6 +44,16 @@ func TestASeatsShellHasThePathOfRigUpAndItsServerEndsAtSubmit(t *testing.T) {
 	})
 }
 
+func TestACodexSeatCanWriteToItsOwnVirtualenv(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	s.install(codex)
+	s.InitRepo(map[string]string{"rig.yaml": s.soloRig(codex, "", ""), "requirements.txt": ""})
+	s.Rig("up", "-d")
+	const install = `python -c "import sysconfig; open(sysconfig.get_path('purelib') + '/new.py', 'w')" && python -c 'import new; print(new)'`
+	contains(t, "the seat's shell", s.ask("owner", "Install", model.Shell(install)).Results[0], "<module 'new' from", "private/seat-owner/venv")
+}
+
 func TestWhatTheUserHasToldClaudeCodeOfTheRepositoryHoldsInASeatsClone(t *testing.T) {
 	t.Parallel()
 	s := newStage(t)
