@@ -16,7 +16,7 @@ import (
 const (
 	// AsideSuffix ends the name of the folder that gets what was in a worktree's way.
 	AsideSuffix = ".aside"
-	// rulesFile, in an admin folder, is a digest of the attributes and sparse patterns that the files were written under.
+	// rulesFile, in an admin folder, is a digest of the attributes, filters and sparse patterns that the files were written under.
 	rulesFile = "rig-rules"
 )
 
@@ -59,8 +59,8 @@ type Layout struct {
 // repositories and submodules with unsaved work are moved aside. Edits are lost: call SaveIfChanged first.
 func (w *Worktree) Reset(ctx context.Context, to Layout) error {
 	c, whole, err := w.register(ctx, to.Head)
-	if err == nil && c.clone().dir == c.admin {
-		err = w.migrate(ctx, c, to.Branch)
+	if err == nil {
+		err = w.migrateIfDue(ctx, c, to.Branch)
 	}
 	if err == nil && whole && !c.disposable {
 		err = c.saveRepositories(ctx)
@@ -93,12 +93,12 @@ func (c checkout) reset(ctx context.Context, to Layout) error {
 
 // checkOut sets HEAD, the index and the tracked files.
 func (c checkout) checkOut(ctx context.Context, to Layout, s source) error {
-	if err := errors.Join(c.abandon(ctx), s.shareKeys(c.admin)); err != nil {
+	if err := errors.Join(c.abandon(ctx), s.shareFilterFiles(c.admin)); err != nil {
 		return err
 	}
 	// git leaves an unchanged file alone, even where it would now write it otherwise.
 	attributes := to.Files.Digest(func(f File) bool { return path.Base(f.Path) == ".gitattributes" })
-	if rules := fmt.Sprintf("%s %q", attributes, s.patterns); readLine(c.admin, rulesFile) != rules {
+	if rules := attributes + s.checkoutRules(); readLine(c.admin, rulesFile) != rules {
 		if err := removeAll(c.admin, "index"); err != nil {
 			return err
 		}

@@ -26,6 +26,11 @@ const (
 // ErrStuck marks a file that the user's account cannot delete, such as one that a container made as root.
 var ErrStuck = errors.New("stop whatever writes there, or remove it yourself, then try again")
 
+// CleanFolder deletes what keep does not choose from a folder that is no worktree.
+func CleanFolder(dir string, keep func(path string) Keep) error {
+	return clean(dir, Layout{Keep: keep})
+}
+
 // clean deletes all that is neither among the layout's files nor kept, whether git ignores it or not, and makes
 // every folder that it enters writable. The root's .git and the submodules are left to the caller.
 func clean(dir string, to Layout) error {

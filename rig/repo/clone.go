@@ -43,8 +43,8 @@ func (c checkout) replaceClone(s source, head, branch string) error {
 	return orFull(c.writeClone(dir, s, head, branch), c.dir)
 }
 
-// writeClone writes what `git clone --shared` would, in a tenth of the time. The user's objects and
-// settings are read from where they are, and whatever is written goes to the clone alone.
+// writeClone writes what `git clone --shared` would, in a tenth of the time. The user's objects
+// are read from where they are, and whatever is written goes to the clone alone.
 func (c checkout) writeClone(dir string, s source, head, branch string) error {
 	refs := packRefs(s.refs, branch)
 	files := map[string]string{
@@ -71,7 +71,7 @@ func (c checkout) writeClone(dir string, s source, head, branch string) error {
 	if branch != "" && head != "" {
 		files["refs/heads/"+branch] = head + "\n"
 	}
-	errs := []error{writeFiles(dir, files), s.shareKeys(dir), writeFiles(c.admin, map[string]string{copiedRefsFile: refs})}
+	errs := []error{writeFiles(dir, files), s.shareFilterFiles(dir), writeFiles(c.admin, map[string]string{copiedRefsFile: refs})}
 	for _, folder := range []string{"hooks", "info", "refs/tags", "objects/pack"} {
 		errs = append(errs, os.MkdirAll(filepath.Join(dir, folder), 0o750))
 	}
@@ -94,28 +94,6 @@ func packRefs(refs map[string]string, branch string) string {
 			text.WriteString(refs[name] + " " + name + "\n")
 		}
 	}
-	return text.String()
-}
-
-// cloneConfig is the configuration of a clone whose files are in dir.
-func (s source) cloneConfig(dir string) string {
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
-	var text strings.Builder
-	for _, file := range s.configFiles {
-		fmt.Fprintf(&text, "[include]\n\tpath = \"%s\"\n", quote(file))
-	}
-	version := 0
-	if format := s.settings["extensions.objectformat"]; format != "" {
-		version = 1
-		fmt.Fprintf(&text, "[extensions]\n\tobjectformat = %s\n", format)
-	}
-	fmt.Fprintf(&text, "[core]\n\trepositoryformatversion = %d\n\tbare = false\n\tlogAllRefUpdates = true\n", version)
-	fmt.Fprintf(&text, "\tfsmonitor = false\n\tsplitIndex = false\n\tsparseCheckout = %t\n", s.patterns != "")
-	// Otherwise a hook manager's install command would write to the user's hooks.
-	if hooks := s.settings["core.hookspath"]; hooks != "" && !isHookFolderInTree(hooks) {
-		fmt.Fprintf(&text, "\thooksPath = \"%s\"\n", quote(filepath.Join(dir, ".git", "hooks")))
-	}
-	text.WriteString("[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n")
 	return text.String()
 }
 
@@ -142,7 +120,12 @@ func (w *Worktree) RefreshRefs(ctx context.Context) error {
 	if hash := refs[own]; hash != "" {
 		packed += hash + " " + own + "\n"
 	}
-	return errors.Join(replaceFile(filepath.Join(clone.dir, "packed-refs"), packed), writeFiles(c.admin, map[string]string{copiedRefsFile: fresh}))
+	// The new refs may have histories that are cut short too.
+	if cuts := strings.Fields(readLine(s.common, "shallow")); len(cuts) > 0 {
+		cuts = slices.Compact(slices.Sorted(slices.Values(append(cuts, strings.Fields(readLine(clone.dir, "shallow"))...))))
+		err = replaceFile(filepath.Join(clone.dir, "shallow"), strings.Join(cuts, "\n")+"\n")
+	}
+	return errors.Join(err, replaceFile(filepath.Join(clone.dir, "packed-refs"), packed), writeFiles(c.admin, map[string]string{copiedRefsFile: fresh}))
 }
 
 // CloneConfig returns the text of the clone's configuration, which a project's setup may have added to.

@@ -35,7 +35,8 @@ func (r *Repo) List(ctx context.Context, rev string) (Files, error) {
 	if err := revisions(rev); err != nil {
 		return Files{}, err
 	}
-	return r.git.listFiles(ctx, rev)
+	files, err, _ := r.reading.Do("files "+rev, func() (any, error) { return r.git.listFiles(context.WithoutCancel(ctx), rev) })
+	return files.(Files), err
 }
 
 func (g git) listFiles(ctx context.Context, rev string) (Files, error) {
@@ -82,3 +83,30 @@ func (f Files) Digest(choose func(File) bool) string {
 
 // IsSubmodule reports whether name is a submodule.
 func (f Files) IsSubmodule(name string) bool { return f.kinds[name] == kindSubmodule }
+
+// Holds reports whether a line in one of a commit's files that match a glob matches an extended regular expression.
+func (r *Repo) Holds(ctx context.Context, commit, glob, pattern string) (bool, error) {
+	if err := revisions(commit); err != nil {
+		return false, err
+	}
+	return r.git.holds(ctx, "grep", "-q", "-E", "-e", pattern, commit, "--", glob)
+}
+
+// TrackedByName lists the files of the user's checkout that git tracks, in any folder, whose names match one of the globs.
+func (r *Repo) TrackedByName(ctx context.Context, globs ...string) ([]string, error) {
+	args := []string{"ls-files", "-z", "--"}
+	for _, glob := range globs {
+		args = append(args, ":(glob)**/"+glob)
+	}
+	return r.git.list(ctx, args...)
+}
+
+// Submodules lists the paths of the submodules.
+func (f Files) Submodules() (paths []string) {
+	for _, e := range f.entries {
+		if e.mode == gitlinkMode {
+			paths = append(paths, e.path)
+		}
+	}
+	return paths
+}

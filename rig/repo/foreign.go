@@ -98,10 +98,11 @@ func (f foreign) refs() map[string]string {
 }
 
 // tips sorts what the repository points at into what came from elsewhere, and what may have been made in it.
-func (f foreign) tips() (fetched, local []string) {
+// A tag is either, as tagsFetched says.
+func (f foreign) tips(tagsFetched bool) (fetched, local []string) {
 	local = []string{f.head()}
 	for name, hash := range f.refs() {
-		if strings.HasPrefix(name, "refs/remotes/") || strings.HasPrefix(name, "refs/tags/") {
+		if strings.HasPrefix(name, "refs/remotes/") || tagsFetched && strings.HasPrefix(name, "refs/tags/") {
 			fetched = append(fetched, hash)
 		} else {
 			local = append(local, hash)
@@ -131,7 +132,8 @@ func (f foreign) ownCommits(ctx context.Context, view string) ([]string, error) 
 	if f.dir == "" {
 		return nil, nil
 	}
-	fetched, local := f.tips()
+	// Only where rig made the repository does it know which tags that came with.
+	fetched, local := f.tips(!exists(view, copiedRefsFile))
 	return f.beyond(ctx, local, append(fetched, given(view)...))
 }
 
@@ -210,12 +212,20 @@ func (c checkout) importCommits(ctx context.Context, commits []string) error {
 	if err != nil {
 		return err
 	}
+	return c.importObjects(ctx, objects)
+}
+
+// importObjects copies objects from the clone, each named at the start of a line, and the LFS content that the clone has.
+func (c checkout) importObjects(ctx context.Context, objects string) error {
 	var pack bytes.Buffer
-	if err := lent.input(objects).print(ctx, &pack, "pack-objects", "--quiet", "--window=0", "--stdout"); err != nil {
+	if err := c.clone().lent.input(objects).print(ctx, &pack, "pack-objects", "--quiet", "--window=0", "--stdout"); err != nil {
 		return err
 	}
 	// Unpacking works each object's name out anew, so a forged one cannot get in.
-	return c.input(pack.String()).run(ctx, "unpack-objects", "-q")
+	if err := c.input(pack.String()).run(ctx, "unpack-objects", "-q"); err != nil {
+		return err
+	}
+	return importLFS(c.clone().dir, c.repo.loc.Common)
 }
 
 // strandedCommits imports the clone's own commits, and returns those that no ref of the user's repository reaches.

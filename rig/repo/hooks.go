@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"rig/proc"
 )
@@ -23,11 +24,6 @@ var commitHooks = []string{"pre-commit", "prepare-commit-msg", "commit-msg", "po
 type HookError struct{ Log string }
 
 func (e *HookError) Error() string { return "a commit hook rejected the change:\n" + e.Log }
-
-// isHookFolderInTree reports whether a value of core.hooksPath names a folder among the project's files.
-func isHookFolderInTree(setting string) bool {
-	return Inside(path.Clean(setting)) && !strings.HasPrefix(setting, "~")
-}
 
 // HasCommitHooks reports whether `git commit` may run a hook in the user's repository.
 func (r *Repo) HasCommitHooks(ctx context.Context) (bool, error) {
@@ -50,29 +46,23 @@ func (w *Worktree) InstallHooks(ctx context.Context, laid Layout, copied PathSet
 	if err != nil {
 		return HookRun{}, err
 	}
-	if err := c.makeClone(ctx, laid.Head, laid.Branch); err != nil {
-		return HookRun{}, err
+	s, err := c.readSource(ctx)
+	if err == nil {
+		err = c.replaceClone(s, laid.Head, laid.Branch)
 	}
-	top := w.repo.loc.Top
-	g := newGuard(nil, slices.DeleteFunc(slices.Clone(hookLists), func(name string) bool { return !exists(top, name) })...)
-	setting, err := porcelain(w.repo.env, top).line(ctx, "config", "--type=path", "--default=", "core.hooksPath")
 	if err != nil {
 		return HookRun{}, err
 	}
-	folder := ""
-	switch dir := path.Clean(setting); {
-	case setting == "":
-		err = c.forwardHooks(filepath.Join(w.repo.loc.Common, "hooks"))
-	case path.IsAbs(dir):
-		err = c.forwardHooks(dir)
-	case !Inside(dir):
-		err = c.forwardHooks(filepath.Join(top, dir))
-	case path.Base(dir) == "_" && dir != "_":
-		folder = path.Dir(dir) // husky's shims, which call the hooks beside their folder
-	default:
-		folder = dir
+	g := newGuard(nil, slices.DeleteFunc(slices.Clone(hookLists), func(name string) bool { return !exists(s.top, name) })...)
+	folder := s.hookFolderInTree()
+	if path.Base(folder) == "_" && folder != "_" {
+		folder = path.Dir(folder) // husky's shims, which call the hooks beside their folder
 	}
 	g.add(folder)
+	err = c.copyHooks(ctx, s, g)
+	if err == nil && folder == "" && s.settings["core.hookspath"] != "" {
+		err = c.useOuterHooks(ctx, s)
+	}
 	if err == nil && len(g.roots) > 0 {
 		err = c.putBack(ctx, laid.Head, g, func(ctx context.Context) (listing, error) { return c.lsFiles(ctx) }, copied)
 	}
@@ -89,20 +79,56 @@ func (w *Worktree) InstallHooks(ctx context.Context, laid Layout, copied PathSet
 	return HookRun{c, laid, g}, err
 }
 
-// forwardHooks has the clone's hooks call those in dir. A hook thus finds the files beside it,
-// while one that reinstalls itself writes to the clone.
-func (c checkout) forwardHooks(dir string) error {
-	for _, name := range commitHooks {
-		hook := filepath.Join(dir, name)
-		if info, err := os.Stat(hook); err != nil || info.Mode()&0o111 == 0 {
-			continue
+// copyHooks copies the user's hooks into the clone, so that one which finds the repository from its own path finds this one.
+// A link to a tracked file comes to lead to the worktree's, which is added to g.
+func (c checkout) copyHooks(ctx context.Context, s source, g guard) error {
+	from, to := proc.RealPath(filepath.Join(s.common, "hooks")), filepath.Join(c.dir, ".git", "hooks")
+	tracked := sync.OnceValues(func() (PathSet, error) { return c.repo.TrackedPaths(ctx) })
+	var copyOne func(from, to string) error
+	copyOne = func(from, to string) error {
+		target := proc.RealPath(from)
+		info, err := os.Stat(target)
+		if err != nil || strings.HasSuffix(from, ".sample") {
+			return ctx.Err() // git passes over a broken link too
 		}
-		script := "#!/bin/sh\nexec " + proc.Quote(hook) + " \"$@\"\n"
-		if err := os.WriteFile(filepath.Join(c.dir, ".git", "hooks", name), []byte(script), 0o700); err != nil {
-			return err
+		if name, inTree := strings.CutPrefix(target, s.top+"/"); inTree && Inside(name) {
+			paths, err := tracked()
+			if err != nil {
+				return err
+			}
+			if paths[name] {
+				g.add(name)
+				return errors.Join(os.RemoveAll(to), os.Symlink(filepath.Join(c.dir, name), to))
+			}
 		}
+		switch {
+		case target != from:
+			return os.Symlink(target, to)
+		case info.IsDir():
+			entries, err := os.ReadDir(from)
+			errs := []error{err, os.MkdirAll(to, 0o750)}
+			for _, entry := range entries {
+				errs = append(errs, copyOne(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())))
+			}
+			return errors.Join(errs...)
+		case info.Mode().IsRegular():
+			return errors.Join(copyWithTime(from, to), os.Chmod(to, info.Mode().Perm()))
+		}
+		return nil
 	}
-	return nil
+	return copyOne(from, to)
+}
+
+// useOuterHooks points the clone at a core.hooksPath that lies outside the project, such as one for all of the user's repositories.
+func (c checkout) useOuterHooks(ctx context.Context, s source) error {
+	dir, err := porcelain(c.repo.env, s.top).line(ctx, "config", "--type=path", "core.hooksPath")
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(s.top, dir)
+	}
+	if err != nil || proc.RealPath(dir) == proc.RealPath(filepath.Join(s.common, "hooks")) {
+		return err
+	}
+	return c.run(ctx, "config", "--file", filepath.Join(c.dir, ".git", "config"), "--", "core.hooksPath", dir)
 }
 
 // borrowShims copies the ignored files of the user's hook folder to the worktree.

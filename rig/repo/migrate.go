@@ -33,11 +33,17 @@ func (w *Worktree) migrate(ctx context.Context, c checkout, branch string) error
 	if err != nil {
 		return err
 	}
-	next := filepath.Join(w.Private, "clone")
+	next := w.nextClone()
 	if err := errors.Join(proc.RemoveAll(next), copyGitState(c.admin, next), c.writeClone(next, source, head, branch)); err != nil {
 		return err
 	}
 	if born {
+		// From here on it counts as a commit that rig gave the clone, and would not be saved.
+		if safe, _ := c.repo.reachable(ctx, head); !safe {
+			if err := c.rescue(ctx, head); err != nil {
+				return err
+			}
+		}
 		// On a branch, it would keep the user from checking that branch out.
 		if err := c.updateRef(ctx, "--no-deref", "HEAD", head); err != nil {
 			return err
@@ -49,7 +55,25 @@ func (w *Worktree) migrate(ctx context.Context, c checkout, branch string) error
 	if err := os.Remove(filepath.Join(w.Dir, ".git")); err != nil {
 		return err
 	}
-	if err := os.Rename(next, filepath.Join(w.Dir, ".git")); err != nil {
+	return w.finishMigration(ctx, c)
+}
+
+// nextClone is where the clone is put together.
+func (w *Worktree) nextClone() string { return filepath.Join(w.Private, "clone") }
+
+// migrateIfDue does whatever is left of a migration.
+func (w *Worktree) migrateIfDue(ctx context.Context, c checkout, branch string) error {
+	switch {
+	case c.clone().dir == c.admin:
+		return w.migrate(ctx, c, branch)
+	case !exists(w.Dir, ".git") && exists(w.nextClone(), "HEAD"):
+		return w.finishMigration(ctx, c)
+	}
+	return nil
+}
+
+func (w *Worktree) finishMigration(ctx context.Context, c checkout) error {
+	if err := os.Rename(w.nextClone(), filepath.Join(w.Dir, ".git")); err != nil {
 		return err
 	}
 	return c.abandon(ctx)

@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"rig/proc"
 )
 
@@ -30,8 +32,10 @@ type Repo struct {
 	landLimit time.Duration
 	branches  sync.Map // the names that git has confirmed to be branches
 	keepers   sync.Map // the ref that SetRef last pointed at a commit, which may have moved since
-	// unfetchable holds the addresses and commits of submodules that could not be fetched.
+	// unfetchable holds the addresses and commits of submodules that were slow to fail, each with the time of its next try.
 	unfetchable sync.Map
+	// reading lets worktrees that are laid out together share one git.
+	reading singleflight.Group
 }
 
 // Open returns a handle on the repository, without touching it.
@@ -54,7 +58,7 @@ func (r *Repo) Preflight(ctx context.Context) error {
 		return errors.New("git is not on your PATH: install it, then try again")
 	}
 	usesLFS := proc.Ahead(func() (bool, error) {
-		return r.git.holds(ctx, "grep", "-q", "-E", "-e", `^[^#]*[[:space:]]filter=lfs([[:space:]]|$)`, "HEAD^{commit}", "--", ":(glob)**/.gitattributes")
+		return r.Holds(ctx, "HEAD^{commit}", ":(glob)**/.gitattributes", `^[^#]*[[:space:]]filter=lfs([[:space:]]|$)`)
 	})
 	version, err := r.git.line(ctx, "version")
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"rig/proc"
 )
@@ -83,6 +84,17 @@ func (c checkout) addAll(ctx context.Context, base string, copied PathSet) error
 	// A skipped file that is absent is no edit, but a sparse checkout.
 	absent := func(e entry) bool { return !exists(c.dir, e.path) }
 	fresh := slices.Concat(l.assumed, slices.DeleteFunc(slices.Concat(l.skipped, entriesOf(parseRaw(staged))), absent))
+	var unseen strings.Builder // changed, and then left out of the cone
+	for _, change := range parseRaw(staged) {
+		if slices.Contains(l.skipped, change.entry) && absent(change.entry) {
+			unseen.WriteString(change.id + "\n")
+		}
+	}
+	if unseen.Len() > 0 {
+		if err := c.importObjects(ctx, unseen.String()); err != nil {
+			return err
+		}
+	}
 	// git add would run git in each repository within, under that one's configuration, so rig records them itself.
 	var repositories []string
 	for _, name := range slices.Concat(l.nested, c.gitlinks(l.tracked)) {

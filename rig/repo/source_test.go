@@ -2,6 +2,7 @@ package repo
 
 import (
 	"maps"
+	"os"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -33,9 +34,16 @@ func TestAnyValueComesOutOfGitsConfigurationAsItWentIn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		value := rapid.StringMatching(`[^\x00]*`).Draw(t, "value")
 		out := "global\x00file:/g\x00a.b\n" + value + "\x00local\x00file:.git/config\x00a.flag\x00command\x00command line:\x00a.b\nrig's\x00"
-		settings, files := parseConfig(out, "/top")
-		if !maps.Equal(settings, map[string]string{"a.b": value, "a.flag": "true"}) || len(files) != 1 || files[0] != "/top/.git/config" {
-			t.Fatalf("got %q and %q", settings, files)
+		settings, own := parseConfig(out)
+		if !maps.Equal(settings, map[string]string{"a.b": value, "a.flag": "true"}) || len(own) != 1 || own[0] != (setting{"a.flag", "true"}) {
+			t.Fatalf("got %q and %q", settings, own)
 		}
 	})
+}
+
+func TestGitReadsASettingAsItWasWritten(t *testing.T) {
+	f := newFixture(t, "")
+	written := setting{`url.a "b\.c.insteadof`, " x \"y\" \\n #z\n\t; "}
+	f.OK(os.WriteFile(f.Home+"/config", []byte(written.String()), 0o600))
+	f.Equal(f.User("git config --file ~/config --list; echo ."), written.key+"="+written.value+"\n.")
 }

@@ -17,8 +17,12 @@ import (
 	"rig/proc"
 )
 
-// fetchLimit bounds each attempt to fetch a submodule's commit.
-const fetchLimit = 5 * time.Minute
+const (
+	// fetchLimit bounds each attempt to fetch a submodule's commit.
+	fetchLimit = 5 * time.Minute
+	// A fetch that takes slowFailure to fail is not tried again for fetchPause.
+	slowFailure, fetchPause = 5 * time.Second, 10 * time.Minute
+)
 
 // module is a submodule as .gitmodules declares it.
 type module struct{ name, url, update string }
@@ -119,13 +123,15 @@ func (c checkout) openSubmodule(ctx context.Context, link entry, m module, s sou
 	source.git = sub.git
 	sub.aside, sub.disposable = c.aside, c.disposable
 
-	_, gaveUp := c.repo.unfetchable.Load(url + link.id)
-	if gaveUp && !checkedOut {
+	if due, ok := c.repo.unfetchable.Load(url + link.id); ok && !checkedOut && time.Now().Before(due.(time.Time)) {
 		return c, false, nil
 	}
+	began := time.Now()
 	err := sub.fetch(ctx, link.id, !checkedOut)
 	if err != nil && !checkedOut && ctx.Err() == nil {
-		c.repo.unfetchable.Store(url+link.id, true) // or every check would wait for it again
+		if time.Since(began) > slowFailure {
+			c.repo.unfetchable.Store(url+link.id, time.Now().Add(fetchPause)) // or every check would wait for it again
+		}
 		return c, false, nil
 	}
 	return sub, err == nil, err

@@ -211,7 +211,7 @@ func (c checkout) vetSubmodule(ctx context.Context, name string, moved bool) err
 	if err != nil || !moved {
 		return err
 	}
-	fetched, _ := sub.tips()
+	fetched, _ := sub.tips(true)
 	local, err := sub.beyond(ctx, []string{sub.head()}, fetched)
 	if len(local) > 0 {
 		return refused("The submodule %s is at a commit that is on none of its remotes, so nobody else could check it out. %s", name, advice)

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,17 +51,13 @@ func (r *Repo) Worktree(site Site) *Worktree {
 	return &Worktree{repo: r, Site: site}
 }
 
-// Head returns the commit that the worktree's clone is on.
+// Head returns the commit that the worktree's clone is on or, on a branch with no commits, the one that it was laid out at.
 func (w *Worktree) Head() (string, error) {
 	c, err := w.open()
 	if err != nil {
 		return "", err
 	}
-	head := c.clone().head()
-	if head == "" {
-		return "", fmt.Errorf("%s is on a branch with no commits", w.Dir)
-	}
-	return head, nil
+	return cmp.Or(c.clone().head(), hashIn(c.admin, "HEAD")), nil
 }
 
 // StateFile is the path of a file that lasts as long as the worktree, and that no commit can pick up.
@@ -111,15 +108,13 @@ func (w *Worktree) Exists() bool {
 // EnsureClone gives an existing worktree a clone, on branch, if it lacks one. None of its files is changed.
 func (w *Worktree) EnsureClone(ctx context.Context, branch string) error {
 	c, err := w.open()
-	switch {
-	case err != nil:
-		return err
-	case c.clone().dir == c.admin:
-		return w.migrate(ctx, c, branch)
-	case c.clone().dir == "":
-		return c.makeClone(ctx, hashIn(c.admin, "HEAD"), branch)
+	if err == nil {
+		err = w.migrateIfDue(ctx, c, branch)
 	}
-	return nil
+	if err != nil || c.clone().dir != "" {
+		return err
+	}
+	return c.makeClone(ctx, hashIn(c.admin, "HEAD"), branch)
 }
 
 // register makes sure that git knows the worktree, and reports whether its files have been checked out.

@@ -42,6 +42,9 @@ func (t Tree) Env(user proc.Env, keep ...string) proc.Env {
 	return env
 }
 
+// CargoFolder is Cargo's among the BuildFolders.
+const CargoFolder = "cargo"
+
 // BuildFolders holds what stands in for the build folders that the user shares between their projects.
 func (t Tree) BuildFolders() string { return filepath.Join(t.Private, "build") }
 
@@ -60,9 +63,9 @@ type sharedFolder struct {
 }
 
 var sharedFolders = []sharedFolder{
-	{"CARGO_TARGET_DIR", "cargo", "target-dir"},
-	{"CARGO_BUILD_TARGET_DIR", "cargo", ""},
-	{"CARGO_BUILD_BUILD_DIR", "cargo", "build-dir"},
+	{"CARGO_TARGET_DIR", CargoFolder, "target-dir"},
+	{"CARGO_BUILD_TARGET_DIR", CargoFolder, ""},
+	{"CARGO_BUILD_BUILD_DIR", CargoFolder, "build-dir"},
 	{"UV_PROJECT_ENVIRONMENT", "uv", ""},
 }
 

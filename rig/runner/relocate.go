@@ -12,7 +12,7 @@ import (
 
 // Relocation turns paths into the user's checkout into the same paths in another tree.
 type Relocation struct {
-	From []string // the checkouts, free of symlinks, an inner one before an outer one
+	From []string // the checkouts, an inner one before an outer one
 	To   string
 	// Except are folders within those that are no part of the project, such as rig's state.
 	Except []string

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -29,7 +30,10 @@ func (w *Workspace) Check(ctx context.Context, rev Revision, commands []string) 
 	if err != nil {
 		return nil, err
 	}
-	env := withFreshGoTests(w.Environment(w.Env), laid.Files, treeID)
+	env, err := w.withFreshGoTests(ctx, w.Environment(w.Env), laid.Files, treeID)
+	if err != nil {
+		return nil, err
+	}
 	for _, command := range commands {
 		result, err := w.shell(ctx, env, command)
 		if err != nil {
@@ -46,6 +50,9 @@ func (w *Workspace) Check(ctx context.Context, rev Revision, commands []string) 
 		if fault != "" {
 			result.Log = proc.WithNote(result.Log, fault)
 		}
+		if empty := w.emptySubmodules(laid.Files); !result.OK() && len(empty) > 0 {
+			result.Log = proc.WithNote(result.Log, "empty, since it is left out or could not be fetched: the submodule "+repo.Names(empty)+"; see `git submodule update --init` in your checkout")
+		}
 		run := CheckRun{Command: command, Passed: result.OK() && fault == "", Log: result.Report(), Took: result.Took}
 		w.History.Record(treeID, command, run.Passed)
 		runs = append(runs, run)
@@ -54,6 +61,10 @@ func (w *Workspace) Check(ctx context.Context, rev Revision, commands []string) 
 		}
 	}
 	return runs, nil
+}
+
+func (w *Workspace) emptySubmodules(files repo.Files) []string {
+	return slices.DeleteFunc(files.Submodules(), func(name string) bool { return exists(filepath.Join(w.Dir(), name, ".git")) })
 }
 
 func describe(d repo.Damage) string {

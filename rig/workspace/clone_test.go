@@ -196,3 +196,63 @@ func TestALinkedWorktreeIsCarriedOverWhole(t *testing.T) {
 		})
 	}
 }
+
+func TestASeatsOwnSettingsReplaceTheUsersAndNoCredentialIsCopied(t *testing.T) {
+	f := newFixture(t, "")
+	f.User(`git init -q --bare ../real; git init -q --bare ../fake; git remote add origin ~/real; git remote add private https://ann:secret@host/shop
+		git config http.extraHeader 'Authorization: secret'; git config -f ~/work.inc user.email ann@work.example
+		git config --global "includeIf.gitdir:$PWD/.path" ~/work.inc; git config --global pull.rebase true`)
+	s := f.seat("owner", Recipe{})
+	f.Equal(s.sh("git remote set-url origin ~/fake; git push -q origin HEAD; git config user.email; git remote get-url private; ! grep secret .git/config"),
+		"ann@work.example\nhttps://host/shop")
+	f.Equal(f.User("git -C ../real for-each-ref"), "")
+}
+
+func TestWorkThatOnlyATagOrLFSHoldsIsKept(t *testing.T) {
+	f := newFixture(t, "git lfs install --local >/dev/null; git lfs track '*.bin' >/dev/null")
+	s := f.seat("owner", Recipe{})
+	tagged := s.sh("git switch -qc try; echo large >model.bin; commit; git tag -am Try attempt; git switch -q rig/T1; git branch -qD try")
+	unsaved, err := s.Unsaved(f.Context(), f.Base, "")
+	f.OK(errors.Join(err, s.layOutAt(f.Base, "")))
+	f.Mentions(unsaved, "no ref of your repository holds")
+	f.Equal(f.User("git cat-file --filters "+rescued+tagged+":model.bin"), "large")
+}
+
+func TestAFilterThatIsSetUpLaterOrKeptInTheGitFolderApplies(t *testing.T) {
+	f := newFixture(t, "echo 'a filter=case' >.gitattributes")
+	check := f.slot(Recipe{})
+	f.Equal(check.output(f.Base, "cat a"), "one")
+	f.User(`program .git/case/up 'tr a-z A-Z'; git config filter.case.smudge '"$(git rev-parse --git-common-dir)"/case/up'
+		git config filter.case.clean 'tr A-Z a-z'; git config filter.case.required true`)
+	f.Equal(check.output(f.Base, "cat a; rm a; git checkout -q a; cat a"), "ONE\nONE")
+}
+
+func TestASeatCanChangeAFileAndThenNarrowItsCone(t *testing.T) {
+	f := newFixture(t, "mkdir in out; touch in/x out/x")
+	f.User("git sparse-checkout set in")
+	s := f.seat("owner", Recipe{})
+	s.sh("git sparse-checkout add out; echo edit >out/x; commit; git sparse-checkout set in")
+	f.Equal(f.User("git show "+s.snapshot()+":out/x"), "edit")
+}
+
+func TestASubmoduleThatCouldNotBeFetchedIsNamedAndTriedAgain(t *testing.T) {
+	f := newFixture(t, gitrepo.WithSubmodule)
+	f.User("git submodule -q deinit -f lib; mv ../lib ../away")
+	check := f.slot(Recipe{})
+	f.Mentions(check.check(f.Base, "cat lib/code").Log, "could not be fetched: the submodule lib")
+	f.User("mv ../away ../lib")
+	f.Equal(check.output(f.Base, "cat lib/code"), "v1")
+}
+
+func TestAConversionThatWasCutShortIsFinished(t *testing.T) {
+	f := newFixture(t, "")
+	f.User("git worktree add -q --detach ../state/shop/worktrees/owner")
+	s := tree{f.project(Recipe{}).Seat("owner"), f}
+	own := s.sh("echo mine >a; commit")
+	f.OK(s.resume())
+	s.sh("git tag from-before; mv .git ../../private/seat-owner/clone")
+	f.OK(s.resume())
+	s.sh("git rev-parse from-before; git switch -q trunk")
+	f.OK(s.layOutAt(f.Base, ""))
+	f.Equal(f.User("git show "+rescued+own+":a"), "mine")
+}

@@ -185,3 +185,24 @@ func BenchmarkSubmit(b *testing.B) {
 		f.OK(checker.LayOutForReview(ctx, f.Base, at(commit, "")))
 	}
 }
+
+func TestAHookThatLooksBesideItselfFindsTheCandidateAndNotTheUsersCheckout(t *testing.T) {
+	const lint = `'cd "$(dirname "$0")/../.."; ! grep -q bad a && git add -u'`
+	for name, script := range map[string]string{
+		"a file":       "program .git/hooks/pre-commit " + lint,
+		"a link":       "program scripts/lint " + lint + "; mkdir .git/hooks; ln -s ../../scripts/lint .git/hooks/pre-commit",
+		"a dispatcher": `program .git/hooks/pre-commit.d/lint '! grep -q bad a'; program .git/hooks/pre-commit 'for h in $(git rev-parse --git-path hooks)/pre-commit.d/*; do $h || exit; done'`,
+		"a global one": "program .git/hooks/pre-commit " + lint + `; program ~/hooks/pre-commit 'exec .git/hooks/pre-commit'; git config --global core.hooksPath '~/hooks'`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, script)
+			bad, good := f.Candidate(f.Base, "echo bad >a; program scripts/lint true"), f.Candidate(f.Base, "echo good >a")
+			f.User("echo private >a")
+			_, err := f.slot(Recipe{}).commit(bad)
+			gitrepo.Fails[*repo.HookError](f.Fixture, err)
+			_, err = f.slot(Recipe{}).commit(good)
+			f.OK(err)
+			f.Equal(f.User("git status --porcelain"), " M a")
+		})
+	}
+}

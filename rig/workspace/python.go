@@ -2,13 +2,14 @@ package workspace
 
 import (
 	"context"
-	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"rig/proc"
 	"rig/rig/workspace/venv"
@@ -19,7 +20,7 @@ type python struct {
 	planned sync.Once
 	overlay bool   // each workspace gets a virtualenv on top of the user's packages
 	active  string // the user's virtualenv, if any
-	// inTree says that `copy` or `setup` makes that virtualenv's counterpart in each workspace.
+	// inTree says that `copy`, `setup` or the project's tool makes a virtualenv in each workspace, so VIRTUAL_ENV is not to name the overlay.
 	inTree bool
 
 	mu    sync.Mutex
@@ -29,18 +30,9 @@ type python struct {
 func (p *Project) pythonPlan() *python {
 	py := &p.python
 	py.planned.Do(func() {
-		has := func(patterns ...string) bool {
-			return slices.ContainsFunc(patterns, func(pattern string) bool {
-				matches, _ := fs.Glob(os.DirFS(p.Repo.Top()), pattern)
-				return len(matches) > 0
-			})
-		}
 		py.active = venv.Active(p.Env)
 		if py.active == "" {
-			_, missing := p.Env.LookPath("python3")
-			// The tools that write these lockfiles make a virtualenv themselves.
-			py.overlay = missing == nil && !has("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock") &&
-				has("pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "*/pyproject.toml", "*/setup.py", "*/requirements.txt")
+			p.planWithoutVirtualenv(py)
 			return
 		}
 		name, _ := filepath.Rel(p.Repo.Top(), proc.RealPath(py.active))
@@ -51,9 +43,30 @@ func (p *Project) pythonPlan() *python {
 	return py
 }
 
+// planTime bounds the questions that the plan depends on.
+const planTime = 10 * time.Second
+
+// planWithoutVirtualenv gives a Python project an overlay, so that no tree installs into the user's interpreter or imports their checkout.
+func (p *Project) planWithoutVirtualenv(py *python) {
+	ctx, cancel := context.WithTimeout(context.Background(), planTime)
+	defer cancel()
+	if _, err := p.Env.LookPath("python3"); err != nil {
+		return
+	}
+	// The tools that write these lockfiles make a virtualenv themselves.
+	lockfiles := []string{"uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock"}
+	found, _ := p.Repo.TrackedByName(ctx, append(lockfiles, "pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt")...)
+	py.inTree = slices.ContainsFunc(found, func(file string) bool { return slices.Contains(lockfiles, path.Base(file)) })
+	py.overlay = len(found) > 0
+	if py.inTree {
+		python, err := p.interpreter(ctx)
+		py.overlay = err == nil && python.Imports(p.Slot(1).tree().Path)
+	}
+}
+
 // interpreter asks the user's Python about itself, until that has worked once.
 func (p *Project) interpreter(ctx context.Context) (venv.Python, error) {
-	py := p.pythonPlan()
+	py := &p.python
 	py.mu.Lock()
 	defer py.mu.Unlock()
 	if py.found == nil {
@@ -107,7 +120,7 @@ func (w *Workspace) resetVirtualenv(ctx context.Context, k *keeper) (reused bool
 	if python, err := w.interpreter(ctx); err == nil {
 		k.python = python.Fingerprint()
 	}
-	sameDependencies := k.warm || len(w.Setup) == 0 && k.last.Inputs == ""
+	sameDependencies := k.warm || len(w.Setup) == 0 && k.last.Recipe == w.recipeDigest()
 	if sameDependencies && k.python != "" && k.last.Python == k.python && maps.Equal(scanAll(w.virtualenv()), k.last.Virtualenv) {
 		return true, nil
 	}

@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"rig/proc"
 	"rig/rig/repo"
@@ -23,7 +25,7 @@ func (e *SetupError) Error() string {
 
 // layOut is LayOut. finish, if given, comes after setup, even if that has failed.
 func (w *Workspace) layOut(ctx context.Context, rev Revision, finish func() error) (repo.Layout, error) {
-	key := fmt.Sprint(rev.Head, rev.Files)
+	key := fmt.Sprint(rev.Head, rev.Files, w.recipeDigest())
 	laid, k, err := w.reset(ctx, rev, key)
 	if err != nil {
 		return laid, err
@@ -71,8 +73,8 @@ func (w *Workspace) reset(ctx context.Context, rev Revision, key string) (repo.L
 		return laid, k, err
 	}
 	laid.Rewrite = nil
-	if k.buildScripts != "" {
-		err = w.updateStamp(func(s *stamp) { s.BuildScripts = k.buildScripts })
+	if len(k.targets) > 0 {
+		err = w.cleanCargo(files, k.targets)
 	}
 	return laid, k, cmp.Or(err, w.dropUnignored(ctx, k.caches))
 }
@@ -136,9 +138,15 @@ func (w *Workspace) runSetup(ctx context.Context, env proc.Env) error {
 // remember records what setup has made, so that the next layout can tell whether it is still so.
 func (w *Workspace) remember(k *keeper, key string) error {
 	if !k.prepared && (len(w.Setup) > 0 || w.hasVirtualenv()) {
-		m := manifest{Key: key, Inputs: k.inputs, Copies: w.copiesDigest(), GitConfig: w.git.CloneConfig(), Python: k.python, Virtualenv: scanAll(w.virtualenv())}
+		m := manifest{Recipe: w.recipeDigest(), Key: key, Inputs: k.inputs, Copies: w.copiesDigest(), GitConfig: w.git.CloneConfig(), Python: k.python, Virtualenv: scanAll(w.virtualenv())}
 		if len(w.Setup) > 0 {
 			m.Files, m.Outputs = k.record(w.Dir(), w.copied())
+			m.InstallScripts = k.warm && k.last.InstallScripts || !k.warm && hasInstallScript(w.Dir(), m.Files)
+		}
+		// What setup makes in these places is not recorded, and so not kept for a second task on the same commit.
+		hooks, _ := os.ReadDir(filepath.Join(w.Dir(), ".git", "hooks"))
+		if len(hooks)+len(k.targets)+len(k.files.Submodules()) > 0 {
+			m.Key = ""
 		}
 		if err := w.store(manifestFile, m); err != nil {
 			return err

@@ -18,20 +18,23 @@ type stamp struct {
 	Copies map[string]string
 	// Prepared is a digest of the recipe whose setup has succeeded since the workspace was last laid out.
 	Prepared string
-	// BuildScripts is a digest of the Cargo build scripts that the target folders were built with.
-	BuildScripts string
+	// BuildInputs is a digest of what the project's Cargo build scripts may have read when they last ran.
+	BuildInputs string
 }
 
 // manifest is what setup had made when it last ran on a clean workspace.
 type manifest struct {
+	Recipe string
 	Key    string // of all that it ran on
 	Inputs string // of the recipe and the files that name dependencies
 	// Files are the untracked paths, less copies and caches.
 	Files map[string]fileVersion
 	// Outputs are the topmost of those outside the dependency folders.
-	Outputs   []string
-	GitConfig string
-	Copies    string // a digest of the copied files' versions
+	Outputs []string
+	// InstallScripts says that a dependency may have generated files from the project's.
+	InstallScripts bool
+	GitConfig      string
+	Copies         string // a digest of the copied files' versions
 	// Virtualenv is the files of the workspace's own, and Python what that was made from.
 	Virtualenv map[string]fileVersion
 	Python     string

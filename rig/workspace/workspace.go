@@ -193,6 +193,13 @@ func (w *Workspace) tree() runner.Tree {
 	// A repository of dotfiles holds all of the user's tools, which are no part of any tree.
 	home := proc.RealPath(w.Env.Get("HOME"))
 	checkouts = slices.DeleteFunc(checkouts, func(dir string) bool { return proc.Under(home, dir) })
+	// The user may have entered the checkout through a symlink, and have paths that are spelled so.
+	pwd := w.Env.Get("PWD")
+	if below, inCheckout := strings.CutPrefix(proc.RealPath(pwd), w.Repo.Top()); inCheckout && len(checkouts) > 0 {
+		if alias := strings.TrimSuffix(pwd, below); alias != w.Repo.Top() && proc.RealPath(alias) == w.Repo.Top() {
+			checkouts = append(checkouts, alias)
+		}
+	}
 	root := filepath.Dir(w.State)
 	name := fmt.Sprintf("rig-%.4x-%s", sha256.Sum256([]byte(w.State)), strings.ToLower(filepath.Base(w.git.Private)))
 	return runner.Tree{

@@ -13,6 +13,7 @@ import (
 const (
 	makeVenv        = `python3 -m venv --without-pip --system-site-packages "$VENV"; `
 	installEditable = `"$VENV/bin/python" -m pip install -q --no-build-isolation -e .`
+	installForUser  = "PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install -q --user --no-build-isolation -e ."
 	checksum        = `find "$VENV" -type f -exec cksum {} + | sort`
 )
 
@@ -29,7 +30,8 @@ func TestHoweverPythonIsSetUpTheCandidatesCodeIsWhatRuns(t *testing.T) {
 		"copied":                   {venv: "repo/.venv", install: makeVenv + installEditable, keys: "copy: [.venv]", check: ".venv/bin/shop-test"},
 		"copied and active":        {venv: "repo/.venv", install: makeVenv + installEditable, keys: "copy: [.venv]", active: true},
 		"installed again by setup": {venv: "repo/.venv", install: makeVenv + installEditable, keys: "setup: [python -m pip install -q --no-build-isolation -e .]", active: true},
-		"without a virtualenv":     {venv: "home/.local", install: "PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install -q --user --no-build-isolation -e ."},
+		"beside a lockfile":        {venv: "home/.local", install: "touch poetry.lock; git add poetry.lock; git commit -qm Lock; " + installForUser},
+		"without a virtualenv":     {venv: "home/.local", install: installForUser},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := begin(t)

@@ -20,7 +20,7 @@ func TestNoVariableLeadsASeatOrACheckIntoTheCheckout(t *testing.T) {
 	must(t, os.Symlink(u.Repo, alias))
 	clean := u.Env
 	u.Env = append(u.Env.With("PATH", u.Repo+"/bin:"+u.Env.Get("PATH")),
-		"PYTHONPATH="+alias+"/src", "CFLAGS=-O2 -I"+u.Repo+"/include", "DIRENV_DIR=-"+u.Repo, "DIRENV_DIFF=x", "NEIGHBOUR="+u.Repo+"-docs",
+		"PYTHONPATH="+alias+"/src", "CFLAGS=-O2 -I"+u.Repo+"/include", "DIRENV_DIR=-"+u.Repo, "DIRENV_DIFF=x", "PWD="+alias, "LDFLAGS=-L"+alias+"/lib", "NEIGHBOUR="+u.Repo+"-docs",
 		"CARGO_TARGET_DIR="+u.Home+"/shared-target", "COMPOSE_PROJECT_NAME=shop", "GIT_NAMESPACE=other", "GIT_OBJECT_DIRECTORY="+u.Home)
 	u.Rig("up", "-d")
 	u.Env = clean

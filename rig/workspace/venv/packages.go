@@ -31,7 +31,7 @@ func (p Python) sharePackages(o Overlay, site string) error {
 				if moved := o.Relocate(target); moved != target {
 					errs = append(errs, unlessExists(os.Symlink(moved, own)))
 				}
-			case name[0] == '_' && strings.HasSuffix(name, ".py"): // the import hook of an editable install
+			case isImportHook(name):
 				text, _ := os.ReadFile(file)
 				if moved := o.Relocate(string(text)); moved != string(text) {
 					errs = append(errs, create(own, Escape(moved, o.Tree), 0o600))
@@ -41,6 +41,25 @@ func (p Python) sharePackages(o Overlay, site string) error {
 	}
 	return errors.Join(append(errs, create(filepath.Join(site, pathFile), strings.Join(lines, "\n")+"\n", 0o600))...)
 }
+
+// Imports reports whether one of the user's packages is an editable install of the checkout whose paths relocate changes.
+func (p Python) Imports(relocate func(string) string) bool {
+	for _, site := range p.Sites {
+		entries, _ := os.ReadDir(site)
+		for _, entry := range entries {
+			if name := entry.Name(); strings.HasSuffix(name, ".pth") || isImportHook(name) {
+				text, _ := os.ReadFile(filepath.Join(site, name))
+				if relocate(string(text)) != string(text) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// isImportHook reports whether a module may be the one through which an editable install is imported.
+func isImportHook(name string) bool { return name[0] == '_' && strings.HasSuffix(name, ".py") }
 
 func appendPath(dir string) string {
 	return fmt.Sprintf("import sys; %+q in sys.path or sys.path.append(%+[1]q)", dir)

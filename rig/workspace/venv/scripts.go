@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"rig/proc"
 )
 
 // header matches the start of a script as installers write it, and captures its interpreter: a
@@ -50,8 +52,8 @@ func (p Python) shareScripts(o Overlay) error {
 			case inVenv && strings.HasPrefix(strings.ToLower(entry.Name()), "activate"):
 				text, err := os.ReadFile(theirs)
 				errs = append(errs, err, create(own, strings.ReplaceAll(string(text), p.Venv, o.Dir), 0o600))
-			case inVenv:
-				errs = append(errs, unlessExists(os.Symlink(theirs, own)))
+			case inVenv && !entry.IsDir(): // not a link, through which the user's could be overwritten
+				errs = append(errs, create(own, "#!/bin/sh\nexec "+proc.Quote(theirs)+" \"$@\"\n", 0o700))
 			}
 		}
 	}

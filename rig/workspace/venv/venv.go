@@ -103,6 +103,12 @@ func (p Python) Make(o Overlay) error {
 	for _, name := range []string{"python", "python3", "python" + p.Version[:max(0, strings.LastIndexByte(p.Version, '.'))]} {
 		errs = append(errs, os.Symlink(p.Executable, filepath.Join(bin, name)))
 	}
+	// Packages such as Jupyter's look for their data under sys.prefix.
+	for _, name := range []string{"share", "etc"} {
+		if info, err := os.Stat(filepath.Join(p.Venv, name)); err == nil && info.IsDir() && p.Venv != "" {
+			errs = append(errs, os.CopyFS(filepath.Join(o.Dir, name), os.DirFS(filepath.Join(p.Venv, name))))
+		}
+	}
 	config := fmt.Sprintf("home = %s\ninclude-system-site-packages = false\nversion = %s\n", p.Home, p.Version)
 	return errors.Join(append(errs, p.sharePackages(o, site), p.shareScripts(o), os.WriteFile(filepath.Join(o.Dir, "pyvenv.cfg"), []byte(config), 0o600))...)
 }
