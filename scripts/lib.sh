@@ -21,7 +21,7 @@ die() { printf '%s: %s\n' "$0" "$*" >&2; exit 1; }
 # have PROGRAM, where "pytest" stands for the system's Python with the modules that the tests' projects use.
 have() {
 	case $1 in
-	pytest) /usr/bin/python3 -c 'import ensurepip, pip, pytest, setuptools, wheel' >/dev/null 2>&1 ;;
+	pytest) /usr/bin/python3 -c 'import setuptools, ensurepip, pip, pytest, wheel' >/dev/null 2>&1 ;;
 	*) command -v "$1" >/dev/null 2>&1 ;;
 	esac
 }

@@ -297,7 +297,7 @@ func strip(task rig.Summary) string {
 			out.WriteString(good("●"))
 		case i > now:
 			out.WriteString(faint("·"))
-		case task.Held:
+		case task.Held || task.Waiting != "":
 			out.WriteString(remark("="))
 		default:
 			out.WriteString(stateStyle(task.State)([groups]string{"!", "◆", "▶", "○", "x"}[groupOf(task.State)]))

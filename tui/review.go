@@ -216,9 +216,6 @@ func (r *report) writeChecks() {
 			sign = urgent("✗ ")
 		}
 		took := (time.Duration(check.Millis) * time.Millisecond).Round(10 * time.Millisecond)
-		if check.Flaky {
-			sign += remark("flaky: ")
-		}
 		r.add(spread(sign+safe(check.Command), faint(fmt.Sprintf(" %.2fs", took.Seconds())), r.width-1))
 		if r.whole {
 			r.text("  ", log, faint)

@@ -20,7 +20,7 @@ const (
 // startScreens are the first-run screens, by a phrase of each.
 var startScreens = []struct{ phrase, asks string }{
 	{"trust this repository", "whether you trust this repository"},
-	{"trust this folder", "whether you trust this folder"},
+	{"trust this folder", "whether you trust this repository, as this seat's clone of it"},
 	{"use this api key", "whether to use the API key in your environment"},
 	{"select login method", "you to log in"},
 	{"choose the text style", "its first-run questions"},

@@ -46,22 +46,24 @@ func readProjectState(env proc.Env, repo string) projectState {
 // Claude Code files that under the repository's path, and takes a seat's clone for another project.
 func (r *recipe) carryOver() error {
 	state := readProjectState(r.Env, r.Repo)
-	if !state.Trusted {
-		return nil
+	if state.Trusted {
+		r.Env = r.Env.With(trustVar, "1")
 	}
-	r.Env = r.Env.With(trustVar, "1")
 	if r.Reviews() {
 		return nil
 	}
 	r.settings.serverChoices = state.serverChoices
 	for _, name := range state.DisabledServers {
-		if delete(state.Servers, name); name != "rig" {
+		delete(state.Servers, name)
+		if name != "rig" {
 			r.settings.DeniedServers = append(r.settings.DeniedServers, serverName{name})
 		}
 	}
+	if !state.Trusted {
+		return nil // the restrictions above hold all the same
+	}
 	// In a folder that it has no record of trusting, Claude Code passes over the project's allow rules.
 	// They are read from the user's checkout, since the seat's own may hold a candidate's.
-	memory := filepath.Join(configDir(r.Env), "projects", regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(r.Repo, "-"), "memory")
 	for _, name := range []string{"settings.json", "settings.local.json"} {
 		var project struct {
 			Permissions permissions `json:"permissions"`
@@ -70,10 +72,12 @@ func (r *recipe) carryOver() error {
 		_ = json.Unmarshal(data, &project)
 		r.settings.Permissions.Allow = append(r.settings.Permissions.Allow, project.Permissions.Allow...)
 	}
+	memory := filepath.Join(configDir(r.Env), "projects", regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(r.Repo, "-"), "memory")
 	if _, err := os.Stat(memory); err == nil {
 		r.settings.MemoryFolder = memory
 	}
-	if delete(state.Servers, "rig"); len(state.Servers) == 0 {
+	delete(state.Servers, "rig")
+	if len(state.Servers) == 0 {
 		return nil
 	}
 	return r.attachJSON("--mcp-config", userServersFile, struct {

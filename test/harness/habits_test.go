@@ -21,6 +21,7 @@ func TestTheSkillQueuesATaskFromTheUsersOwnAgentAndBringsBackItsReport(t *testin
 		s.install(h)
 		s.InitRepo(map[string]string{"rig.yaml": s.Pair(user.Writer, user.Approver, "")})
 		s.Rig("setup", "--yes")
+		s.WithLoginPath()
 		s.act("", func(r model.Request) model.Step {
 			_, command, _ := strings.Cut(said(r), "```sh\n")
 			command, _, _ = strings.Cut(command, "\n```")

@@ -108,6 +108,9 @@ func TestSeatsOutliveTheDaemonAndItsTroubles(t *testing.T) {
 			s.AwaitItem(rig.NeedResume)
 		}
 		s.Rig("cancel", "T2")
+		s.Await("the cancelled task's server to end", func() bool {
+			return !slices.ContainsFunc(s.Processes(), func(p sandbox.Process) bool { return slices.Equal(p.Argv, []string{"sleep", "987655"}) })
+		})
 		s.rest("owner")
 
 		s.down()
@@ -187,7 +190,6 @@ func TestAServerLeftRunningHoldsNothingUp(t *testing.T) {
 		s.on("Fix T1", model.WriteFile(file, "right\n"), submit("Change a"))
 		s.Rig("send", "Change a")
 		s.AwaitTask("T1", rig.Ready)
-		s.Await("the server", serving)
 
 		s.on("Implement T2", model.Background("sleep 987655"))
 		s.Rig("send", "Change it again")

@@ -113,15 +113,15 @@ func TestAccess(t *testing.T) {
 		})
 		s.Rig("up", "-d")
 
-		// A tag is written outside the worktree, so Codex has to leave its sandbox for it.
+		// Codex keeps .git read-only, so it has to leave its sandbox for a tag.
 		tag := model.Shell("git tag allowed")
 		if h.name == codex.name {
 			tag = model.Escalate("git tag allowed")
 		}
 		built := s.ask("owner", "build-and-tag", model.Shell("go build ./... && echo it-is-built"), tag)
 		contains(t, "a build with no cache yet", built.Results[0], "it-is-built")
-		if tags := s.Git("tag"); tags != "allowed" {
-			t.Errorf("the tags are %q after %q", tags, built.Results[1])
+		if tags := s.Git("-C", s.Seat("owner").Dir, "tag"); tags != "allowed" || s.Git("tag") != "" {
+			t.Errorf("the seat's tags are %q, and the user's %q, after %q", tags, s.Git("tag"), built.Results[1])
 		}
 		s.on("beyond-the-list", model.Escalate("git tag chained && touch ../more"))
 		s.tell("owner", "beyond-the-list")

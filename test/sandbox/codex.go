@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"rig/proc"
 )
 
 // With no retries, a scripted failure is final at once.
@@ -52,4 +54,10 @@ func removeCodexSocket(link string) {
 		_ = os.Remove(socket)
 		_ = os.Remove(socket + ".lock")
 	}
+}
+
+// WithLoginPath gives a login shell this world's PATH, as a user's profile does. A Codex that rig did not launch runs commands in one.
+func (w *World) WithLoginPath() {
+	w.tb.Helper()
+	w.Write(filepath.Join(w.Home, ".profile"), "export PATH="+proc.Quote(w.Env.Get("PATH"))+"\n")
 }

@@ -87,6 +87,7 @@ func testSteps(t *testing.T, h harness, flags ...string) {
 			model.Say("all is well"))
 	})
 	h.install(w, server.URL)
+	w.WithLoginPath()
 
 	result := w.Run(slices.Concat(h.batch(self(t)), flags, []string{prompt})...)
 	requests := server.Requests()
