@@ -117,6 +117,8 @@ func remedies(item rig.Item) string {
 		keys = []string{key("L", "land again")}
 	case rig.NeedHandoff:
 		keys = []string{key("r", "go on here"), key("x", "cancel")}
+	case rig.NeedBaseFailing:
+		keys = []string{key("x", "cancel")}
 	case rig.NeedLimit:
 	default:
 		keys = []string{key("r", "retry"), key("a", "answer"), key("2", "review"), key("x", "cancel")}

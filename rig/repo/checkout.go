@@ -110,11 +110,12 @@ func (c checkout) checkOut(ctx context.Context, to Layout, s source) error {
 	if err := replaceFile(filepath.Join(c.admin, "HEAD"), to.Head+"\n"); err != nil {
 		return err
 	}
-	if s.patterns == "" {
-		return c.run(ctx, "read-tree", "--reset", "-u", to.Files.rev)
+	write := []string{"read-tree", "--reset", "-u", to.Files.rev}
+	if to.Files.rev == to.Head { // checkout looks at the files on several threads, and takes half the time in a large tree
+		write = []string{"checkout", "--quiet", "--force", "--detach", to.Head, "--"}
 	}
-	sparse := c.config("core.sparseCheckout", "true").config("core.sparseCheckoutCone", fmt.Sprint(s.cone))
-	if err := sparse.run(ctx, "read-tree", "--reset", "-u", to.Files.rev); err != nil {
+	sparse := c.config("core.sparseCheckout", fmt.Sprint(s.patterns != "")).config("core.sparseCheckoutCone", fmt.Sprint(s.cone))
+	if err := sparse.config("core.logAllRefUpdates", "false").run(ctx, write...); err != nil || s.patterns == "" {
 		return err
 	}
 	// A seat may have widened its cone, and git leaves those files where they are.

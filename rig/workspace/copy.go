@@ -227,7 +227,7 @@ const largestRelocated = 1 << 20
 // paths in text files that lead into the user's checkout, as a virtualenv has them, come to lead here.
 func (w *Workspace) copyInto(folder *os.Root, name string, info fs.FileInfo, move runner.Relocation) error {
 	from, base := filepath.Join(w.Repo.Top(), name), path.Base(name)
-	if err := proc.RemoveAll(filepath.Join(folder.Name(), base)); err != nil {
+	if err := folder.Remove(base); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	switch {

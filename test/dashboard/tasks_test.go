@@ -192,3 +192,20 @@ func TestWhatNeedsTheUserIsAnnouncedAndAnswered(t *testing.T) {
 		t.Fatalf("the command ran %d times for two events", told)
 	}
 }
+
+func TestATaskThatWaitsForAnothersCheckSaysSo(t *testing.T) {
+	u, owner, _ := puppets(t, "checks: ['test ! -f hang || sleep 987']")
+	u.Rig("send", "Hang")
+	owner.Next(rig.KindImplement)
+	owner.Submit("touch hang")
+	w := dashboard(t, u)
+	w.see("▶ test ! -f hang")
+	u.Write("rig.yaml", strings.Replace(u.Read("rig.yaml"), "seats:\n", "seats:\n  other: {role: owner, harness: script, command: "+u.Script("other", user.Writer)+"}\n", 1))
+	u.Rig("up", "-d")
+	u.Rig("send", "Wait")
+	w.see("T2 -●=··")
+	w.press("j")
+	w.see("It waits for T1", "check_jobs")
+	u.Rig("cancel", "T1")
+	w.lose("check_jobs")
+}
