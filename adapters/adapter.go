@@ -53,6 +53,8 @@ type Launch struct {
 	Allowed func(line string) bool
 	// Unwrapped takes the harness's own shell from around a line.
 	Unwrapped func(line string) string
+	// ReadBase reads a file as it is in the base of the seat's task, or else on the target branch. No candidate can have changed it.
+	ReadBase func(name string) ([]byte, error)
 	// Recall says that mail will reach a fresh conversation before its brief, so Host.Recall has to come first.
 	Recall bool
 	// Probe asks for the slower start-up checks, such as the login.

@@ -50,6 +50,8 @@ type Data struct {
 	// Limit marks a run that failed on a usage limit, which lifts at ResetsAt if that is known.
 	Limit    bool      `json:"limit,omitempty"`
 	ResetsAt time.Time `json:"resetsAt,omitzero"`
+	// Outage marks a run that failed because the provider was overloaded or out of reach.
+	Outage bool `json:"outage,omitempty"`
 }
 
 // Event wraps data in the envelope of this contract.

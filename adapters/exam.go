@@ -53,7 +53,7 @@ func (c Contract) Version(ctx context.Context, env proc.Env) string {
 // InstallTested is the command that installs the version that rig is tested with.
 func (c Contract) InstallTested() string { return c.Install + "@" + c.Tested }
 
-// ChannelError says that rig cannot reach this harness at all, so that starting it again is no use.
+// ChannelError says that rig cannot use this harness as it is installed or configured, so that starting it again is no use.
 type ChannelError struct{ Text string }
 
 func (e *ChannelError) Error() string { return e.Text }

@@ -3,6 +3,7 @@ package adapters
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -67,7 +68,31 @@ type Question struct {
 // Option is a suggested answer. Both vendors use these names in JSON.
 type Option struct{ Label, Description string }
 
-// Questions is the prompt that asks them.
+// Interview puts a model's questions to the user one at a time, so that each gets its own answer.
+type Interview struct {
+	ID        string
+	Questions []Question
+	Answers   []string
+}
+
+// Prompt asks the first question that has no answer yet.
+func (i *Interview) Prompt() Prompt {
+	if len(i.Questions) < 2 {
+		return Questions(i.ID, i.Questions)
+	}
+	next := len(i.Answers)
+	question := i.Questions[next]
+	question.Text = fmt.Sprintf("(%d of %d) %s", next+1, len(i.Questions), question.Text)
+	return Questions(fmt.Sprint(i.ID, "/", next), []Question{question})
+}
+
+// Answer takes the answer to Prompt.
+func (i *Interview) Answer(text string) { i.Answers = append(i.Answers, text) }
+
+// Done reports whether every question has its answer.
+func (i *Interview) Done() bool { return len(i.Answers) >= len(i.Questions) }
+
+// Questions is one prompt that asks them all, for a model that reads the reply as a message.
 func Questions(id string, questions []Question) Prompt {
 	var lines []string
 	for _, q := range questions {

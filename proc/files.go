@@ -17,10 +17,10 @@ func FreeSpace(dir string) float64 {
 	return float64(disk.Bavail) * float64(disk.Bsize)
 }
 
-// RealPath resolves the symlinks in as much of a path as exists.
+// RealPath resolves the symlinks and the letter case in as much of a path as exists.
 func RealPath(name string) string {
 	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
+		return trueCase(resolved)
 	}
 	if parent := filepath.Dir(name); parent != name {
 		return filepath.Join(RealPath(parent), filepath.Base(name))

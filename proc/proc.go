@@ -7,7 +7,6 @@ package proc
 import (
 	"bytes"
 	"context"
-	"os"
 	"strings"
 	"syscall"
 	"time"
@@ -117,22 +116,11 @@ func end(look func() []marked, prefix string, roots []ID) {
 
 // Wait blocks until the process has ended. It need not be a child.
 func (id ID) Wait(ctx context.Context) error {
-	fd, err := exitDescriptor(id.PID)
-	if err != nil {
-		if !id.Alive() {
-			return nil
-		}
+	err := id.awaitExit(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil && id.Alive() {
 		return err
 	}
-	file := os.NewFile(uintptr(fd), "exit")
-	defer file.Close()
-	defer context.AfterFunc(ctx, func() { _ = file.SetReadDeadline(time.Now()) })()
-	raw, err := file.SyscallConn()
-	if err != nil {
-		return err
-	}
-	if err := raw.Read(func(fd uintptr) bool { return !id.Alive() || exited(int(fd)) }); ctx.Err() == nil {
-		return err
-	}
-	return ctx.Err()
+	return nil
 }

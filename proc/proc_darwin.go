@@ -1,8 +1,12 @@
 package proc
 
 import (
+	"context"
 	"errors"
+	"runtime"
+	"strings"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -42,24 +46,55 @@ func startAt(t time.Time) int64 { return t.UnixNano() }
 // inputOf cannot tell on macOS, so only a process that has left its parent or its session counts as being in the background.
 func inputOf(int) input { return inputOther }
 
-func exitDescriptor(pid int) (int, error) {
-	queue, err := unix.Kqueue()
+// awaitExit returns when the process or ctx has ended. It blocks in kevent, since Go's
+// poller would also register the queue for writing, which XNU refuses.
+func (id ID) awaitExit(ctx context.Context) error {
+	queue, err := unix.Kqueue() // a child never inherits one
 	if err != nil {
-		return 0, err
+		return err
 	}
-	unix.CloseOnExec(queue)
-	watch := unix.Kevent_t{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}
-	if _, err := unix.Kevent(queue, []unix.Kevent_t{watch}, nil, nil); err != nil {
-		return 0, errors.Join(err, unix.Close(queue))
+	defer unix.Close(queue) //nolint:errcheck // nothing was written
+	watched := []unix.Kevent_t{
+		{Ident: uint64(id.PID), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT},
+		{Filter: unix.EVFILT_USER, Flags: unix.EV_ADD},
 	}
-	// The call reports ENOTTY for a kqueue, yet sets the flag that makes Go poll it.
-	_ = unix.SetNonblock(queue, true)
-	return queue, nil
+	_, err = unix.Kevent(queue, watched, nil, nil)
+	if errors.Is(err, unix.ESRCH) { // also of a process that is exiting, and still counts as alive
+		return nil
+	} else if err != nil || !id.Alive() { // the pid may be another process's by now
+		return err
+	}
+	triggered := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		_, _ = unix.Kevent(queue, []unix.Kevent_t{{Filter: unix.EVFILT_USER, Fflags: unix.NOTE_TRIGGER}}, nil, nil)
+		close(triggered)
+	})
+	for err = unix.EINTR; errors.Is(err, unix.EINTR); {
+		_, err = unix.Kevent(queue, nil, make([]unix.Kevent_t, 1), nil)
+	}
+	if !stop() {
+		<-triggered // the queue must outlive that call
+	}
+	return err
 }
 
-func exited(queue int) bool {
-	n, _ := unix.Kevent(queue, nil, make([]unix.Kevent_t, 1), &unix.Timespec{})
-	return n > 0
+// trueCase spells a path as the disk does. The usual file system of macOS opens it in any letter case.
+func trueCase(path string) string {
+	fd, err := unix.Open(path, unix.O_EVTONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return path
+	}
+	defer unix.Close(fd) //nolint:errcheck // nothing was written
+	name := new([unix.PathMax]byte)
+	var pin runtime.Pinner // the address is passed as a number, so the buffer must not move
+	pin.Pin(name)
+	defer pin.Unpin()
+	_, err = unix.FcntlInt(uintptr(fd), unix.F_GETPATH, int(uintptr(unsafe.Pointer(name))))
+	// A file with several hard links may be given by another of its names.
+	if spelled := unix.ByteSliceToString(name[:]); err == nil && strings.EqualFold(spelled, path) {
+		return spelled
+	}
+	return path
 }
 
 func peer(fd int) (int, error) {

@@ -2,6 +2,8 @@ package proc
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -78,18 +80,28 @@ func inputOf(pid int) input {
 	return inputOther
 }
 
-func exitDescriptor(pid int) (int, error) {
-	fd, err := unix.PidfdOpen(pid, 0)
+// awaitExit returns when the process or ctx has ended.
+func (id ID) awaitExit(ctx context.Context) error {
+	fd, err := unix.PidfdOpen(id.PID, 0)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	return fd, unix.SetNonblock(fd, true)
+	err = unix.SetNonblock(fd, true) // which has Go poll it, so that no thread is held
+	file := os.NewFile(uintptr(fd), "exit")
+	defer file.Close()
+	defer context.AfterFunc(ctx, func() { _ = file.SetReadDeadline(time.Now()) })()
+	raw, rawErr := file.SyscallConn()
+	if err := errors.Join(err, rawErr); err != nil {
+		return err
+	}
+	return raw.Read(func(fd uintptr) bool {
+		exited, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+		return exited > 0 || !id.Alive()
+	})
 }
 
-func exited(fd int) bool {
-	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
-	return n > 0
-}
+// trueCase leaves a path as it is: letter case matters here.
+func trueCase(path string) string { return path }
 
 func peer(fd int) (int, error) {
 	cred, err := unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED)

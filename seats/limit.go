@@ -12,29 +12,44 @@ import (
 const (
 	// A limit that names no reset time is tried again after limitBackoff, which doubles up to maxBackoff.
 	limitBackoff, maxBackoff = time.Minute, time.Hour
+	// An outage is usually short, so the waits start and stay shorter.
+	outageBackoff, maxOutageBackoff = 10 * time.Second, 10 * time.Minute
 	// afterReset allows for clocks that differ.
 	afterReset = 5 * time.Second
 	// clockCheck is how often a wait for a reset looks at the clock. Timers stand still while a laptop sleeps.
 	clockCheck = time.Minute
 )
 
-// Limit is a usage limit that has ended a turn. Its JSON is a stored format.
+// Limit is a usage limit, or an outage of the provider, that has ended a turn. Its JSON is a stored format.
 type Limit struct {
 	Until time.Time `json:"until"`
 	Text  string    `json:"text"`
 	// Message is the first that the turn had been given, or 0 if a person typed it.
 	Message int64 `json:"message,omitempty"`
+	Outage  bool  `json:"outage,omitempty"`
 }
 
-// limit holds the seat until its usage limit lifts. It is called under the lock.
+// Cause says why the seat waits, in words that follow its name.
+func (l Limit) Cause() string {
+	if l.Outage {
+		return "is waiting out an outage of its provider"
+	}
+	return "is at its usage limit"
+}
+
+// limit holds the seat until its usage limit lifts, or its provider is worth another try. It is called under the lock.
 func (r *run) limit(data adapters.Data) {
 	record := &r.seat.record
 	until := data.ResetsAt.Add(afterReset)
-	if !data.ResetsAt.After(time.Now()) {
-		record.Backoff = min(max(2*record.Backoff, limitBackoff), maxBackoff)
+	outage, first, longest := !data.Limit, limitBackoff, maxBackoff
+	if outage {
+		first, longest = outageBackoff, maxOutageBackoff
+	}
+	if outage || !data.ResetsAt.After(time.Now()) {
+		record.Backoff = min(max(2*record.Backoff, first), longest)
 		until = time.Now().Add(record.Backoff).Round(0)
 	}
-	record.Ending, record.Limit = Cut, Limit{until, rig.Title(data.Text), r.received}
+	record.Ending, record.Limit = Cut, Limit{until, rig.Title(data.Text), r.received, outage}
 	r.awaitReset()
 }
 

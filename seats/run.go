@@ -220,7 +220,7 @@ func (r *run) Emit(e adapters.Event) {
 		case adapters.AuthRequired:
 			s.record.Ending, s.hold = Cut, condition{rig.SeatAuthRequired, e.Data.Text}
 		case adapters.RunFailed:
-			if s.status.Error = e.Data.Text; e.Data.Limit {
+			if s.status.Error = e.Data.Text; e.Data.Limit || e.Data.Outage {
 				r.limit(e.Data)
 			}
 			r.received = 0

@@ -1,6 +1,7 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -122,7 +123,10 @@ func (s Server) create(ctx context.Context, first []command, opening command, p 
 	if p.Remain {
 		window, remain = set("-w", "-u", "window-size"), "on"
 	}
-	return s.run(ctx, nil, append(first,
+	const hook, done = "after-new-window", "rig made its pane"
+	out, err := s.run(ctx, nil, append(first,
+		// The user's hook is for their own windows: it may ask for a name, or split the window. A hook of the session's hides it.
+		command{"set-hook", "-t", target, hook, ""},
 		slices.Concat(opening, command{"-n", literal(p.Title), "-c", literal(p.Dir), "-P", "-F", paneFormat, "--"}, p.Argv),
 		set("-p", ownOption, "1"),
 		set("-w", "remain-on-exit", remain),
@@ -131,7 +135,14 @@ func (s Server) create(ctx context.Context, first []command, opening command, p 
 		set("detach-on-destroy", "on"),
 		set("mouse", "on"),
 		set("status-left", " rig "),
-		set("status-right", " #{prefix} d leaves it running "))...)
+		set("status-right", " #{prefix} d leaves it running "),
+		command{"set-hook", "-u", "-t", target, hook},
+		command{"display-message", "-p", done})...)
+	// Any other hook that fails sets tmux's exit status, although every command of rig's has run.
+	if before, ok := strings.CutSuffix(out, done+"\n"); ok {
+		return before, nil
+	}
+	return "", cmp.Or(err, fmt.Errorf("tmux described the new pane as %q", out))
 }
 
 // Exists reports whether the pane is still there, if only with its last screen.

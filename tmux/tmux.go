@@ -69,7 +69,7 @@ func (s Server) run(ctx context.Context, stdin io.Reader, commands ...command) (
 		if said := strings.TrimSpace(stderr.String()); said != "" {
 			err = errors.New(said)
 		}
-		return "", fmt.Errorf("tmux %s: %w", commands[0][0], err)
+		return stdout.String(), fmt.Errorf("tmux %s: %w", commands[0][0], err)
 	}
 	return stdout.String(), nil
 }

@@ -133,3 +133,19 @@ func TestTheServerSurvivesAPasteIntoAnEndedProgram(t *testing.T) {
 		t.Fatalf("the paste gave %v, and left %q", err, w.Tmux("list-buffers"))
 	}
 }
+
+func TestTheUsersHooksNeitherStopAStartNorAreLost(t *testing.T) {
+	t.Parallel()
+	for hook, action := range map[string]string{
+		"after-new-window":  `command-prompt -p name: "rename-window '%%'"`,
+		"after-new-session": `command-prompt -p name: "rename-session '%%'"`,
+	} {
+		w := sandbox.New(t)
+		w.Tmux("new-session", "-d", "-s", "own", "cat", ";", "set-hook", "-g", hook, action)
+		pane := start(t, w, Pane{}, "a", w.Root, "sh", "-c", "echo started; cat")
+		w.AwaitScreen(pane.ID, "started")
+		if panes, own := w.Tmux("list-panes", "-s", "-t", "=a:", "-F", "#{pane_id}"), w.Tmux("show-hooks", "-t", "=a:"); panes != pane.ID || own != "" {
+			t.Errorf("under %s, the session has the panes %q and the hooks %q", hook, panes, own)
+		}
+	}
+}

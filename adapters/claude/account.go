@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 
 	"rig/adapters"
 	"rig/proc"
@@ -41,12 +44,40 @@ func (l login) account(env proc.Env) rig.Account {
 	switch {
 	case !l.LoggedIn || l.Method == "":
 		return rig.Account{}
+	case l.Method != "third_party" && env.Get("ANTHROPIC_AUTH_TOKEN") != "" && gateway(env) != "":
+		return rig.Account{Billing: rig.BillAPI, Detail: "gateway " + gateway(env)}
 	case l.Method == "claude.ai", l.Method == "oauth_token" && env.Get("ANTHROPIC_AUTH_TOKEN") == "":
 		return rig.Account{Billing: rig.BillPlan, Detail: l.Plan}
 	case l.Method == "third_party":
 		return rig.Account{Billing: rig.BillAPI, Detail: l.Provider}
 	}
 	return rig.Account{Billing: rig.BillAPI, Detail: cmp.Or(l.KeySource, l.Method)}
+}
+
+// gateway is the host that requests go to in place of the vendor's, or "".
+func gateway(env proc.Env) string {
+	address, err := url.Parse(env.Get("ANTHROPIC_BASE_URL"))
+	if err != nil {
+		return ""
+	}
+	return address.Hostname()
+}
+
+// keys lists the variables that hold the provider's credentials. A cloud's own are among them only while it is the provider.
+func keys(env proc.Env) []string {
+	prefixes := []string{"ANTHROPIC_", "CLAUDE_CODE_", "CLAUDE_CONFIG_DIR", "AWS_BEARER_TOKEN_BEDROCK"}
+	// The choice may be in the user's settings, and the credentials in their shell.
+	chosen := readSettings(adapters.Launch{Env: env}).apply(env, rig.Seat{})
+	for flag, credentials := range map[string][]string{
+		"CLAUDE_CODE_USE_BEDROCK": {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_PROFILE", "AWS_WEB_IDENTITY_TOKEN_FILE"},
+		"CLAUDE_CODE_USE_VERTEX":  {"GOOGLE_APPLICATION_CREDENTIALS"},
+		"CLAUDE_CODE_USE_FOUNDRY": {"AZURE_CLIENT_SECRET", "AZURE_CLIENT_CERTIFICATE_PATH"},
+	} {
+		if slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(chosen.Get(flag))) {
+			prefixes = append(prefixes, credentials...)
+		}
+	}
+	return env.Named(prefixes...)
 }
 
 // billed leaves an exported API key out of the environment where the seat is to run on the user's plan.
@@ -73,6 +104,7 @@ func mayHavePlan(env proc.Env) bool {
 
 func (s *session) probeLogin(ctx context.Context, env proc.Env) {
 	s.tryChannel(ctx, env)
+	env = readSettings(s.launch).apply(env, s.launch.Seat)
 	l := s.askLogin(ctx, env)
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -4,7 +4,6 @@ package claude
 
 import (
 	"rig/adapters"
-	"rig/proc"
 	"rig/rig"
 )
 
@@ -62,8 +61,6 @@ func (Adapter) Contract() adapters.Contract {
 			"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID",
 			"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_SSE_PORT", inboxVar, "CLAUDE_CODE_MESSAGING_TOKEN", trustVar,
 		},
-		Keys: func(env proc.Env) []string {
-			return env.Named("ANTHROPIC_", "CLAUDE_CODE_", "CLAUDE_CONFIG_DIR", "AWS_BEARER_TOKEN_BEDROCK")
-		},
+		Keys: keys,
 	}
 }

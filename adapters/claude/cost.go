@@ -1,11 +1,6 @@
 package claude
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
-	"strings"
-
 	"rig/adapters"
 	"rig/proc"
 	"rig/rig"
@@ -21,19 +16,14 @@ type statusLine struct {
 }
 
 func (r *recipe) statusLine() statusLine {
-	files := []string{filepath.Join(configDir(r.Env), "settings.json")}
-	if !r.Reviews() {
-		files = append(files, filepath.Join(r.Repo, ".claude", "settings.json"), filepath.Join(r.Repo, ".claude", "settings.local.json"))
+	line := r.user.line
+	if r.user.hooksOff { // that setting covers the status line too
+		line = statusLine{}
+	} else if r.Reviews() {
+		line = r.user.ownLine
 	}
-	var user struct {
-		Line statusLine `json:"statusLine"`
-	}
-	for _, path := range files {
-		data, _ := os.ReadFile(path) // Claude Code itself reports one that is broken
-		_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), &user)
-	}
-	user.Line.Type, user.Line.Command = "command", proc.Quote(r.Self, "seat", "hook", "--then="+user.Line.Command)
-	return user.Line
+	line.Type, line.Command = "command", proc.Quote(r.Self, "seat", "hook", "--then="+line.Command)
+	return line
 }
 
 // priced takes the conversation's running cost. Before any turn of this launch's, it is where counting starts.

@@ -187,6 +187,8 @@ func (s *session) failed(h hookCall) {
 		return
 	case "rate_limit", "billing_error":
 		data.Limit, data.ResetsAt = true, limitReset(s.launch.Env, s.memo.Conversation, s.turnBegan)
+	case "server_error", "overloaded":
+		data.Outage = true
 	}
 	s.ended(adapters.RunFailed, data)
 }

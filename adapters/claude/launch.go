@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,21 +19,6 @@ var harmful = []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CO
 
 // answerSeconds is how long a dialog can be answered from the inbox: a long weekend and more.
 const answerSeconds = 14 * 24 * 60 * 60
-
-// account is what a seat needs of the user's settings to reach their provider and model.
-type account struct {
-	APIKeyHelper        string `json:"apiKeyHelper,omitempty"`
-	AWSAuthRefresh      string `json:"awsAuthRefresh,omitempty"`
-	AWSCredentialExport string `json:"awsCredentialExport,omitempty"`
-	Model               string `json:"model,omitempty"`
-	EffortLevel         string `json:"effortLevel,omitempty"`
-	Theme               string `json:"theme,omitempty"`
-}
-
-type permissions struct {
-	Allow []string `json:"allow,omitempty"`
-	Deny  []string `json:"deny,omitempty"`
-}
 
 type settings struct {
 	account
@@ -79,15 +63,20 @@ type mcpServer struct {
 // recipe is one launch, as it is put together.
 type recipe struct {
 	adapters.Launch
-	settings settings
-	flags    []string
+	user       userSettings
+	settings   settings
+	flags      []string
+	instructed map[string]bool // the instruction files that are in the role text
 }
 
 func configDir(env proc.Env) string { return env.Folder("CLAUDE_CONFIG_DIR", ".claude") }
 
 // command writes the launch's own settings files, and returns what to run.
 func command(launch adapters.Launch, conversation string, saved bool) (proc.Env, []string, error) {
-	r := recipe{Launch: launch, settings: settings{
+	if problem, fix := managedObstacle(managedDir()); problem != "" {
+		return nil, nil, &adapters.ChannelError{Text: "Claude Code cannot fill a seat: " + problem + ". To go on, " + fix + "."}
+	}
+	r := recipe{Launch: launch, user: readSettings(launch), instructed: map[string]bool{}, settings: settings{
 		CrossSessionInbound: "accept",
 		DisableAgentView:    true,
 		// Otherwise a long `check` moves to the background, and the turn goes on without its result.
@@ -104,10 +93,8 @@ func command(launch adapters.Launch, conversation string, saved bool) (proc.Env,
 	if err := errors.Join(r.shareProject(), r.carryOver()); err != nil {
 		return nil, nil, err
 	}
-	if r.Reviews() {
-		if err := r.isolate(); err != nil {
-			return nil, nil, err
-		}
+	if err := r.inherit(); err != nil {
+		return nil, nil, err
 	}
 	r.Env = r.Env.Without(harmful...)
 	if r.Seat.Model != "" {
@@ -187,41 +174,35 @@ func escapeGlob(text string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "[", `\[`, "]", `\]`, "(", `\(`, ")", `\)`).Replace(text)
 }
 
-// isolate keeps every settings file, MCP server and memory from widening or
-// swaying a reviewer, and hands back the little of them that it needs.
-func (r *recipe) isolate() error {
-	r.flags = append(r.flags, "--setting-sources=", "--strict-mcp-config")
-	r.settings.Env["CLAUDE_CODE_DISABLE_AUTO_MEMORY"] = "1"
-
-	var user struct {
-		account
-		Env         map[string]json.RawMessage `json:"env"`
-		Permissions permissions                `json:"permissions"`
+// inherit gives the seat the user's provider and restrictions, whichever of their files holds them.
+func (r *recipe) inherit() error {
+	// A reviewer loads no settings file, so that none can widen its rights or sway it. Nor does a seat whose
+	// user has switched hooks off: rig needs its own, and has no other way to keep theirs from running.
+	loadsNone := r.Reviews() || r.user.hooksOff
+	// Only a seat that writes has a copy of the user's settings.local.json.
+	loadsAll := !loadsNone && r.Seat.Access != rig.AccessRead
+	switch {
+	case loadsAll:
+	case r.user.broken != nil:
+		return r.user.broken
+	case r.user.untrustedProvider != "":
+		return &adapters.ChannelError{Text: fmt.Sprintf("%s names a provider, but you have not told Claude Code that you trust this repository. Run `cd %s && claude`, trust it, then run `rig up`.",
+			r.user.untrustedProvider, proc.Quote(r.Repo))}
+	default:
+		r.settings.account, r.Env = r.user.account, r.user.apply(r.Env, r.Seat)
 	}
-	path := filepath.Join(configDir(r.Env), "settings.json")
-	data, err := os.ReadFile(path)
-	if text := strings.TrimSpace(strings.TrimPrefix(string(data), "\uFEFF")); text != "" {
-		err = json.Unmarshal([]byte(text), &user)
+	rules := &r.settings.Permissions
+	rules.Deny, rules.Ask = append(rules.Deny, r.user.permissions.Deny...), r.user.permissions.Ask
+	if r.Reviews() {
+		r.flags = append(r.flags, "--strict-mcp-config")
+		r.settings.Env["CLAUDE_CODE_DISABLE_AUTO_MEMORY"] = "1"
+	} else {
+		// In a clone, which it has no record of trusting, Claude Code would pass over the project's allow rules.
+		rules.Allow = append(rules.Allow, r.user.permissions.Allow...)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("Claude Code's settings in %s cannot be read (%w). Mend the file, then run `rig up`.", path, err)
-	}
-	r.settings.account = user.account
-	r.settings.Permissions.Deny = append(r.settings.Permissions.Deny, user.Permissions.Deny...)
-	// These can be keys, so they travel in the environment and not in rig's settings file.
-	for name, raw := range user.Env {
-		value := string(raw) // numbers and booleans are allowed there
-		_ = json.Unmarshal(raw, &value)
-		if proc.Env(r.Seat.Env).Get(name) == "" && (name != keyVar || r.Seat.Billing != rig.BillPlan) {
-			r.Env = r.Env.With(name, value)
-		}
-	}
-
-	// Without setting sources no CLAUDE.md is loaded. The worktree's copies are the base's.
-	for _, name := range []string{"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"} {
-		if text, err := os.ReadFile(filepath.Join(r.Dir, name)); err == nil && !strings.Contains(r.Role, string(text)) {
-			r.Role += fmt.Sprintf("\n\n# The project's instructions, from %s\n\n%s", name, text)
-		}
+	if loadsNone {
+		r.flags = append(r.flags, "--setting-sources=")
+		r.addInstructions()
 	}
 	return nil
 }

@@ -18,8 +18,9 @@ const dialogTime = 5 * time.Second
 // dialog is a PermissionRequest hook that waits, beside the dialog in the pane, for whichever is answered first.
 type dialog struct {
 	adapters.Prompt
-	call   hookCall
-	output chan string // what the hook is to print; "" leaves it to the pane
+	call      hookCall
+	interview adapters.Interview // empty unless the dialog asks questions
+	output    chan string        // what the hook is to print; "" leaves it to the pane
 }
 
 // toolInput is the arguments of the tools that rig describes.
@@ -39,26 +40,27 @@ func (h hookCall) input() (input toolInput) {
 	return input
 }
 
-func (s *session) promptOf(id string, h hookCall) adapters.Prompt {
-	switch input := h.input(); h.Tool {
-	case "Bash":
-		if input.Unboxed {
-			return adapters.Permission(id, "run outside its sandbox, in "+h.Dir+":\n"+input.Command)
-		}
-		return s.launch.RunPermission(id, input.Command, h.Dir)
-	case "AskUserQuestion":
-		var questions []adapters.Question
+func (s *session) newDialog(id string, h hookCall) *dialog {
+	d := &dialog{call: h, interview: adapters.Interview{ID: id}, output: make(chan string, 1)}
+	switch input := h.input(); {
+	case h.Tool == "Bash" && input.Unboxed:
+		d.Prompt = adapters.Permission(id, "run outside its sandbox, in "+h.Dir+":\n"+input.Command)
+	case h.Tool == "Bash":
+		d.Prompt = s.launch.RunPermission(id, input.Command, h.Dir)
+	case h.Tool == "AskUserQuestion":
 		for _, q := range input.Questions {
-			questions = append(questions, adapters.Question{Text: q.Question, Options: q.Options})
+			d.interview.Questions = append(d.interview.Questions, adapters.Question{Text: q.Question, Options: q.Options})
 		}
-		return adapters.Questions(id, questions)
+		d.Prompt = d.interview.Prompt()
+	default:
+		d.Prompt = adapters.Permission(id, "use "+h.Tool+":\n"+string(h.ToolInput))
 	}
-	return adapters.Permission(id, "use "+h.Tool+":\n"+string(h.ToolInput))
+	return d
 }
 
 // awaitAnswer holds a PermissionRequest hook until its dialog is settled.
 func (s *session) awaitAnswer(ctx context.Context, id string, h hookCall) (string, error) {
-	d := &dialog{s.promptOf(id, h), h, make(chan string, 1)}
+	d := s.newDialog(id, h)
 	own := func(other *dialog) bool { return other == d }
 	s.locked(func() {
 		s.dialogs, s.question = append(s.dialogs, d), h.action()
@@ -138,6 +140,11 @@ func (s *session) Answer(_ context.Context, id string, reply adapters.Reply) (to
 			return
 		}
 		d := s.dialogs[0]
+		d.interview.Answer(reply.Text)
+		if !d.interview.Done() {
+			d.Prompt = d.interview.Prompt()
+			return
+		}
 		d.output <- hookOutput{Event: hookPermission, Decision: d.decide(reply)}.String()
 		s.dialogs = s.dialogs[1:]
 	})
@@ -151,8 +158,8 @@ func (d *dialog) decide(reply adapters.Reply) *decision {
 		_ = json.Unmarshal(d.call.ToolInput, &struct {
 			Questions *json.RawMessage `json:"questions"`
 		}{&input.Questions})
-		for _, q := range d.call.input().Questions {
-			input.Answers[q.Question] = reply.Text
+		for i, q := range d.interview.Questions {
+			input.Answers[q.Text] = d.interview.Answers[i]
 		}
 		return &decision{Behavior: "allow", Input: input}
 	case reply.Allow:

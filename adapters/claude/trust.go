@@ -62,16 +62,6 @@ func (r *recipe) carryOver() error {
 	if !state.Trusted {
 		return nil // the restrictions above hold all the same
 	}
-	// In a folder that it has no record of trusting, Claude Code passes over the project's allow rules.
-	// They are read from the user's checkout, since the seat's own may hold a candidate's.
-	for _, name := range []string{"settings.json", "settings.local.json"} {
-		var project struct {
-			Permissions permissions `json:"permissions"`
-		}
-		data, _ := os.ReadFile(filepath.Join(r.Repo, ".claude", name)) // Claude Code itself reports a broken file
-		_ = json.Unmarshal(data, &project)
-		r.settings.Permissions.Allow = append(r.settings.Permissions.Allow, project.Permissions.Allow...)
-	}
 	memory := filepath.Join(configDir(r.Env), "projects", regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(r.Repo, "-"), "memory")
 	if _, err := os.Stat(memory); err == nil {
 		r.settings.MemoryFolder = memory

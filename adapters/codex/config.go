@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -17,10 +18,48 @@ type userConfig struct {
 	Sandbox      struct {
 		Writable []string `toml:"writable_roots"`
 	} `toml:"sandbox_workspace_write"`
+	Projects map[string]project `toml:"projects"`
+	Hooks    struct {
+		State map[string]hookState `toml:"state"`
+	} `toml:"hooks"`
 	Providers map[string]struct {
 		Key     string            `toml:"env_key"`
 		Headers map[string]string `toml:"env_http_headers"`
 	} `toml:"model_providers"`
+}
+
+type project struct {
+	Trust string `toml:"trust_level"`
+}
+
+// hookState is the user's answer about one hook. Its key starts with the path of the file that has the hook.
+type hookState struct {
+	Enabled *bool  `toml:"enabled,omitempty"`
+	Hash    string `toml:"trusted_hash,omitempty"`
+}
+
+const trusted, untrusted = "trusted", "untrusted"
+
+// trust is the level for a repository's seats. Running rig there counts as trust, unless the user has told Codex otherwise.
+func (c userConfig) trust(repo string) string {
+	for path, entry := range c.Projects {
+		if entry.Trust == untrusted && proc.RealPath(path) == repo {
+			return untrusted
+		}
+	}
+	return trusted
+}
+
+// hookAnswers gives the user's answers about the hooks of their checkout to the same hooks in a seat's clone.
+// An answer holds a hash of the hook, so it does not cover one that a candidate has changed.
+func (c userConfig) hookAnswers(repo, clone string) map[string]hookState {
+	answers := map[string]hookState{}
+	for key, state := range c.Hooks.State {
+		if rest, ok := strings.CutPrefix(key, repo+"/"); ok {
+			answers[clone+"/"+rest] = state
+		}
+	}
+	return answers
 }
 
 func readConfig(env proc.Env) userConfig { return configIn(env.Folder("CODEX_HOME", ".codex")) }

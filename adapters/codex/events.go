@@ -79,7 +79,7 @@ func (s *session) finished(i item) {
 	switch {
 	case i.Type == "agentMessage":
 		if len(i.Questions) > 0 {
-			s.aside(ask(i.ID, i.Questions))
+			s.aside(adapters.Questions(i.ID, translate(i.Questions)))
 		}
 		s.emit(adapters.MessageCompleted, adapters.Data{Text: i.Text})
 	case i.action() != "":
@@ -104,7 +104,9 @@ func (s *session) completed(t turn) {
 		s.emit(adapters.AuthRequired, adapters.Data{Text: loginAdvice})
 	default:
 		limit := t.failedWith("LimitExceeded", "BudgetExceeded", ":429")
-		s.emit(adapters.RunFailed, adapters.Data{Text: t.Error.Message, Limit: limit, ResetsAt: s.resetsAt})
+		// A connection error that carries a status of 4xx is a refusal, which waiting does not cure.
+		outage := t.failedWith("serverOverloaded", "internalServerError", "ConnectionFailed", "StreamDisconnected", "FailedAttempts") && !t.failedWith(`Code":4`)
+		s.emit(adapters.RunFailed, adapters.Data{Text: t.Error.Message, Limit: limit, ResetsAt: s.resetsAt, Outage: outage})
 	}
 	s.turn, s.question, s.requests = "", "", nil
 	clear(s.changes)
@@ -124,6 +126,8 @@ func resetOf(windows ...window) (reset time.Time) {
 func (s *session) report() {
 	s.host.Prompt(s.shown())
 	switch {
+	case s.hookReview:
+		s.host.Report(rig.SeatNeedsInput, hookQuestion)
 	case !s.ready:
 	case s.moving > 0:
 		s.host.Report(rig.SeatStarting, "a new conversation")

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"rig/adapters"
@@ -29,6 +30,11 @@ func (s *session) unreachable(version string, err error) error {
 	return nil
 }
 
+// configError is Codex's own account of a config.toml that it cannot load.
+func configError(err error) error {
+	return &adapters.ChannelError{Text: err.Error() + "\nFix Codex's config.toml, then run `rig up`."}
+}
+
 // Examine implements adapters.Examiner.
 func (Adapter) Examine(ctx context.Context, env proc.Env, _ string) []adapters.Finding {
 	sandboxed := make(chan adapters.Finding)
@@ -41,7 +47,10 @@ func (Adapter) Examine(ctx context.Context, env proc.Env, _ string) []adapters.F
 		sandboxed <- finding
 	}()
 	login := adapters.Finding{Name: "login", Status: adapters.Fail, Detail: "not logged in", Fix: "codex login"}
-	if reply, err := readAccount(ctx, env); err != nil {
+	reply, refusal, err := readAccount(ctx, env)
+	if refusal != "" {
+		login = adapters.Finding{Name: "settings", Status: adapters.Fail, Detail: strings.Join(strings.Fields(refusal), " "), Fix: "fix " + filepath.Join(env.Folder("CODEX_HOME", ".codex"), "config.toml")}
+	} else if err != nil {
 		login.Detail, login.Fix = "its app server does not answer: "+rig.Title(err.Error()), "codex app-server  # shows why"
 	} else if account := reply.account(); account.Billing != "" {
 		login = adapters.Finding{Name: "login", Status: adapters.OK, Detail: "billing: " + account.String()}
@@ -49,28 +58,33 @@ func (Adapter) Examine(ctx context.Context, env proc.Env, _ string) []adapters.F
 	return []adapters.Finding{login, <-sandboxed}
 }
 
-// readAccount asks an app server of its own, over standard input and output.
-func readAccount(ctx context.Context, env proc.Env) (account accountReply, err error) {
+// readAccount asks an app server of its own, over standard input and output. refusal is why that cannot load its configuration.
+func readAccount(ctx context.Context, env proc.Env) (account accountReply, refusal string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, adapters.ExamTimeout)
 	defer cancel()
 	cmd := proc.Command(ctx, env, "/", "codex", "app-server")
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
-		return account, err
+		return account, "", err
 	}
 	defer cmd.Wait() //nolint:errcheck // it ends with its input
 	defer in.Close()
 	fmt.Fprintln(in, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"rig","version":"1"}}}`)
-	fmt.Fprintln(in, `{"id":2,"method":"account/read","params":{}}`)
+	fmt.Fprintln(in, `{"id":2,"method":"config/read","params":{}}`)
 	for frames := json.NewDecoder(out); ; {
 		var f frame
-		if err := frames.Decode(&f); err != nil {
-			return account, err
-		}
-		if string(f.ID) == "2" && f.Method == "" {
+		switch err := frames.Decode(&f); {
+		case err != nil:
+			return account, "", err
+		case f.Method != "":
+		case string(f.ID) == "2" && f.Error != nil:
+			return account, f.Error.Message, nil
+		case string(f.ID) == "2":
+			fmt.Fprintln(in, `{"id":3,"method":"account/read","params":{}}`)
+		case string(f.ID) == "3":
 			err = json.Unmarshal(f.Result, &account)
-			return account, err
+			return account, "", err
 		}
 	}
 }

@@ -36,10 +36,6 @@ func approvalFor(seat rig.Seat) string {
 	return "never"
 }
 
-type project struct {
-	Trust string `toml:"trust_level"`
-}
-
 type mcpServer struct {
 	Command  string   `toml:"command"`
 	Args     []string `toml:"args"`
@@ -75,12 +71,19 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 		argv = append(argv, "-c", key+"="+strings.TrimSpace(strings.TrimPrefix(line.String(), "v =")))
 	}
 	// Without this, Codex writes the same entry into the user's config.toml.
-	set("projects", map[string]project{l.Repo: {"trusted"}, l.Dir: {"trusted"}})
+	trust := user.trust(l.Repo)
+	set("projects", map[string]project{l.Repo: {trust}, l.Dir: {trust}})
+	if answers := user.hookAnswers(l.Repo, l.Dir); len(answers) > 0 {
+		set("hooks.state", answers)
+	}
 	set("sandbox_mode", sandboxFor(l.Seat.Access).mode)
 	set("approval_policy", approvalFor(l.Seat))
 	set("sandbox_workspace_write.writable_roots", roots)
 	set("sandbox_workspace_write.network_access", l.Seat.Network)
-	standing := cmp.Or(configIn(filepath.Join(l.Dir, ".codex")).Instructions, user.Instructions)
+	standing := user.Instructions
+	if trust == trusted {
+		standing = cmp.Or(configIn(filepath.Join(l.Dir, ".codex")).Instructions, standing)
+	}
 	set("developer_instructions", strings.TrimSpace(standing+"\n\n"+l.Role))
 	// A login shell would replace the PATH of `rig up`, and with it the seat's toolchains and virtualenv.
 	set("allow_login_shell", false)
@@ -112,7 +115,8 @@ func tuiCommand(l adapters.Launch, thread string) []string {
 // sandbox to open. Only one that exists can be opened, so a tool whose cache is
 // still missing is pointed at spare instead.
 func buildCaches(env proc.Env, spare string) (proc.Env, []string) {
-	cache := env.Folder("XDG_CACHE_HOME", ".cache")
+	xdg := env.Folder("XDG_CACHE_HOME", ".cache")
+	cache := xdg
 	if runtime.GOOS == "darwin" {
 		cache = env.Folder("", "Library", "Caches")
 	}
@@ -126,7 +130,7 @@ func buildCaches(env proc.Env, spare string) (proc.Env, []string) {
 		{"GOCACHE", filepath.Join(cache, "go-build"), true},
 		{"GOMODCACHE", filepath.Join(gopath, "pkg", "mod"), false},
 		{"GOLANGCI_LINT_CACHE", filepath.Join(cache, "golangci-lint"), true},
-		{"UV_CACHE_DIR", filepath.Join(cache, "uv"), true},
+		{"UV_CACHE_DIR", filepath.Join(xdg, "uv"), true}, // on macOS too
 		{"PIP_CACHE_DIR", filepath.Join(cache, "pip"), false},
 		{"YARN_CACHE_FOLDER", filepath.Join(cache, "yarn"), false},
 		{"CCACHE_DIR", filepath.Join(cache, "ccache"), false},

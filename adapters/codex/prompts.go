@@ -21,9 +21,10 @@ const (
 // request is one that the server has open.
 type request struct {
 	adapters.Prompt
-	id     json.RawMessage
-	method string
-	asks   notice
+	id        json.RawMessage
+	method    string
+	asks      notice
+	interview adapters.Interview // empty unless it asks questions
 }
 
 // asked takes a request from the server.
@@ -46,7 +47,8 @@ func (s *session) asked(rpc *client, f frame, n notice) {
 	case f.Method == askPermissions:
 		r.Prompt = adapters.Permission(id, "widen its sandbox for this turn:\n"+string(n.Permissions))
 	case f.Method == askInput && !slices.ContainsFunc(n.Questions, func(q question) bool { return q.Secret }):
-		r.Prompt = ask(id, n.Questions)
+		r.interview = adapters.Interview{ID: id, Questions: translate(n.Questions)}
+		r.Prompt = r.interview.Prompt()
 	default:
 		r.Prompt = adapters.Prompt{ID: id, Kind: rig.NeedInput, Text: cmp.Or(n.Message, n.Reason, "a question")}
 	}
@@ -55,8 +57,7 @@ func (s *session) asked(rpc *client, f frame, n notice) {
 	s.emit(adapters.InputRequired, adapters.Data{Text: s.question})
 }
 
-func ask(id string, questions []question) adapters.Prompt {
-	var asked []adapters.Question
+func translate(questions []question) (asked []adapters.Question) {
 	for _, q := range questions {
 		one := adapters.Question{Text: cmp.Or(q.Text, q.Title)}
 		for _, raw := range q.Options {
@@ -68,7 +69,7 @@ func ask(id string, questions []question) adapters.Prompt {
 		}
 		asked = append(asked, one)
 	}
-	return adapters.Questions(id, asked)
+	return asked
 }
 
 // aside sets the question that the model has left open while it works on. Any message of the user's answers it.
@@ -80,6 +81,9 @@ func (s *session) aside(prompt adapters.Prompt) {
 }
 
 func (s *session) shown() adapters.Prompt {
+	if s.hookReview {
+		return adapters.Prompt{ID: hookDialog, Kind: rig.NeedInput, Text: hookQuestion}
+	}
 	if len(s.requests) > 0 {
 		return s.requests[0].Prompt
 	}
@@ -100,6 +104,12 @@ func (s *session) Answer(_ context.Context, id string, reply adapters.Reply) (to
 		return false, adapters.ErrSettled
 	}
 	r := s.requests[i]
+	r.interview.Answer(reply.Text)
+	if !r.interview.Done() {
+		r.Prompt = r.interview.Prompt()
+		s.requests[i] = r
+		return true, nil
+	}
 	if err := s.rpc.send(r.response(reply)); err != nil {
 		return false, err
 	}
@@ -112,8 +122,8 @@ func (r request) response(reply adapters.Reply) frame {
 	switch {
 	case r.method == askInput:
 		result.Answers = map[string]answer{}
-		for _, q := range r.asks.Questions {
-			result.Answers[q.ID] = answer{[]string{reply.Text}}
+		for i, q := range r.asks.Questions {
+			result.Answers[q.ID] = answer{[]string{r.interview.Answers[i]}}
 		}
 	case r.method == askPermissions && reply.Allow:
 		result.Permissions, result.Scope = r.asks.Permissions, "turn"

@@ -24,6 +24,7 @@ const (
 	// callTimeout covers a thread's start, which waits for every MCP server of the user's.
 	callTimeout = 2 * time.Minute
 
+	loadFailure          = "failed to load configuration"
 	loadTries, loadPause = 4, 250 * time.Millisecond
 )
 
@@ -99,7 +100,7 @@ func (c *client) send(f frame) error {
 func (c *client) call(ctx context.Context, method string, params, result any) error {
 	for tries := 1; ; tries++ {
 		err := c.callOnce(ctx, method, params, result)
-		if err == nil || tries == loadTries || !strings.Contains(err.Error(), "failed to load configuration") || !proc.Pause(ctx, loadPause) {
+		if err == nil || tries == loadTries || !strings.Contains(err.Error(), loadFailure) || !proc.Pause(ctx, loadPause) {
 			return err
 		}
 	}

@@ -39,20 +39,21 @@ type session struct {
 	host     adapters.Host
 	contract adapters.Contract
 
-	mu       sync.Mutex
-	rpc      *client
-	thread   string
-	sandbox  json.RawMessage // the seat's policy, as the server resolved it
-	followed bool            // the thread is one that a person opened, with their own permissions
-	moving   int             // how many such threads rig has yet to join; mail would go to one that nobody sees
-	ready    bool
-	status   threadStatus
-	turn     string
-	question string
-	requests []request
-	left     adapters.Prompt
-	changes  map[string]string // the patches of this turn, by item
-	resetsAt time.Time
+	mu         sync.Mutex
+	rpc        *client
+	thread     string
+	sandbox    json.RawMessage // the seat's policy, as the server resolved it
+	followed   bool            // the thread is one that a person opened, with their own permissions
+	moving     int             // how many such threads rig has yet to join; mail would go to one that nobody sees
+	ready      bool
+	hookReview bool // the TUI is asking about new hooks
+	status     threadStatus
+	turn       string
+	question   string
+	requests   []request
+	left       adapters.Prompt
+	changes    map[string]string // the patches of this turn, by item
+	resetsAt   time.Time
 	// counted is how much of the thread's total has been spent; announced, the total that the server last sent.
 	counted   rig.Usage
 	announced int64
@@ -83,7 +84,7 @@ func (s *session) Start(ctx context.Context) error {
 	if s.launch.Recall {
 		s.remind(ctx)
 	}
-	s.becomeReady()
+	s.readyAfterHookReview(ctx, hookDialogTime)
 	return nil
 }
 
@@ -96,7 +97,7 @@ func (s *session) Adopt(ctx context.Context) error {
 		err = s.findTurn(ctx)
 	}
 	if err == nil {
-		s.becomeReady()
+		s.readyAfterHookReview(ctx, 0)
 	}
 	return err
 }
@@ -170,7 +171,12 @@ func (s *session) open(ctx context.Context, mayStart bool) error {
 	}
 	var account accountReply
 	if s.rpc.call(ctx, "account/read", struct{}{}, &account) == nil {
-		if s.host.Account(account.account()); account.RequiresAuth && account.Account == nil {
+		s.host.Account(account.account())
+		if account.RequiresAuth && account.Account == nil {
+			// With a config.toml that does not load, Codex falls back to its default provider, and says only that it has no login there.
+			if err := s.rpc.call(ctx, "config/read", struct{}{}, nil); err != nil {
+				return configError(err)
+			}
 			s.host.Emit(s.contract.Event(adapters.AuthRequired, "", "", adapters.Data{Text: loginAdvice}))
 		}
 	}
@@ -183,7 +189,9 @@ func (s *session) open(ctx context.Context, mayStart bool) error {
 			err = s.name(ctx, reply.Thread.ID)
 		}
 	}
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), loadFailure) {
+		return configError(err)
+	} else if err != nil {
 		return cmp.Or(s.unreachable(version, err), err)
 	}
 	var got struct {
@@ -265,10 +273,11 @@ func (s *session) remind(ctx context.Context) {
 	}
 }
 
-func (s *session) becomeReady() {
+// locked makes a change to the session, and reports the result.
+func (s *session) locked(change func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.ready = true
+	change()
 	s.report()
 }
 

@@ -15,7 +15,7 @@ import (
 const (
 	coverPart = "fallback"
 	// goOn opens the message that takes up a turn which a limit has cut short.
-	goOn = "A usage limit cut the last turn short. Go on from there."
+	goOn = "A usage limit or an outage cut the last turn short. Go on from there."
 )
 
 // cover says that a seat's fallback is in its place. The zero value is none. Its JSON is a stored format.
@@ -74,7 +74,7 @@ func (d *Daemon) meetLimits() error {
 		switch stuck := limited || status.State == rig.SeatAuthRequired || status.Failed; {
 		case limited && seat.Fallback != nil && c.For == "":
 			errs = append(errs, d.swap(seat.Name, cover{seat.Harness, status.Limit.Until, d.holdings()[seat.Name]},
-				fmt.Sprintf("%s is at its usage limit %s, so %s stands in", seat.Harness, status.Detail, seat.Fallback.Harness)))
+				fmt.Sprintf("%s %s %s, so %s stands in", seat.Harness, status.Limit.Cause(), status.Detail, seat.Fallback.Harness)))
 		case stuck && c.over():
 			errs = append(errs, d.swap(seat.Name, cover{}, fmt.Sprintf("%s is back, since its fallback is %s", seat.Harness, status.State)))
 		case stuck && c.For != "":

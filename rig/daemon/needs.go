@@ -82,9 +82,9 @@ func (d *Daemon) needOf(m *member, task rig.TaskID) need {
 	case status.State == rig.SeatAuthRequired:
 		return item(rig.NeedLogin, "%s", status.Detail)
 	case status.State == rig.SeatLimited && d.covers[name].For != "" && d.covers[name].Until.Before(status.Limit.Until):
-		return item(rig.NeedLimit, "%s and its fallback are both at their usage limits. It goes on by itself at %s.", name, seats.Clock(d.covers[name].Until))
+		return item(rig.NeedLimit, "%s and its fallback are both held up by a usage limit or an outage. It goes on by itself at %s.", name, seats.Clock(d.covers[name].Until))
 	case status.State == rig.SeatLimited:
-		return item(rig.NeedLimit, "%s is at its usage limit %s. It goes on by itself then.", name, status.Detail)
+		return item(rig.NeedLimit, "%s %s %s. It goes on by itself then.", name, status.Limit.Cause(), status.Detail)
 	case status.Failed && m.spec.Adopted:
 		return item(rig.NeedRestart, "%s\nIts messages are kept. Put another in its place with `rig adopt --bind %s=SESSION`, or let it go with `rig release %[2]s`.", status.Detail, name)
 	case status.Failed:

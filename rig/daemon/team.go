@@ -1,9 +1,11 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -89,6 +91,7 @@ func (d *Daemon) seatConfig(seat rig.Seat) (seats.Config, error) {
 	}
 	launch.Allowed = func(line string) bool { return spec.Allowed(line, launch.Allow) }
 	launch.Unwrapped = spec.Unwrapped
+	launch.ReadBase = func(name string) ([]byte, error) { return d.readBase(seat.Name, name) }
 	config := seats.Config{
 		Adapter: adapter, Launch: launch, Server: d.place.tmux, Session: d.sessionName(seat.Name),
 		Mark: d.mark(markSeat, seat.Name), Print: settingsOf(d.config.Spec, seat), Fallback: d.covers[seat.Name].For != "",
@@ -98,6 +101,20 @@ func (d *Daemon) seatConfig(seat rig.Seat) (seats.Config, error) {
 		config.Adapter, config.Borrowed = terminal.Borrowed{Process: a.Process}, &seats.Borrowed{Pane: a.Pane, Process: a.Process}
 	}
 	return config, err
+}
+
+// readBase is a seat's adapters.Launch.ReadBase.
+func (d *Daemon) readBase(seat, name string) ([]byte, error) {
+	d.mu.Lock()
+	task, _, _ := d.assignment(seat)
+	git, base := d.place.repo, cmp.Or(task.Base, "refs/heads/"+d.config.Spec.Branch)
+	d.mu.Unlock()
+	tree, err := git.Tree(d.life, base)
+	if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+	return fs.ReadFile(tree, name)
 }
 
 // settingsOf is a digest of all that a running harness would have to be restarted for.

@@ -27,9 +27,10 @@ func Locate(dir string) (Location, error) {
 	if err != nil {
 		return Location{}, err
 	}
-	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+	if _, err := os.Stat(dir); err != nil {
 		return Location{}, err
 	}
+	dir = proc.RealPath(dir)
 	for {
 		if admin, ok := adminDir(dir); ok {
 			if view, ok := pointer(admin, ownerFile, ""); ok && exists(view, madeFile) {

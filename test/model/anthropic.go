@@ -102,12 +102,16 @@ func (anthropic) writeFile(_ Request, path, content string) call {
 	return call{name: "Read", input: encode(object{"file_path": path}), then: func(string) (*call, string) { return &write, "" }}
 }
 
-func (anthropic) ask(_ Request, question string, options []string) call {
+func (anthropic) ask(_ Request, questions, options []string) call {
 	var choices []object
 	for _, option := range options {
 		choices = append(choices, object{"label": option, "description": ""})
 	}
-	return call{name: "AskUserQuestion", input: encode(object{"questions": []object{{"question": question, "header": "Choice", "options": choices, "multiSelect": false}}})}
+	var asked []object
+	for _, question := range questions {
+		asked = append(asked, object{"question": question, "header": "Choice", "options": choices, "multiSelect": false})
+	}
+	return call{name: "AskUserQuestion", input: encode(object{"questions": asked})}
 }
 
 func (anthropic) tool(_ Request, name string, args any) call {

@@ -29,7 +29,7 @@ type dialect interface {
 	skill(r Request, name, file string) call
 	background(r Request, command string) call
 	writeFile(r Request, path, content string) call
-	ask(r Request, question string, options []string) call
+	ask(r Request, questions, options []string) call
 	tool(r Request, name string, args any) call
 
 	// begin and finish send the two halves of a reply, between which it may be held.

@@ -143,8 +143,12 @@ func (openai) writeFile(r Request, path, content string) call {
 	return reach(r, call{name: "apply_patch", input: patch.String(), freeform: true})
 }
 
-func (openai) ask(_ Request, question string, options []string) call {
-	return call{name: "request_user_input_async", input: encode(object{"questions": []object{{"title": question, "options": options}}})}
+func (openai) ask(_ Request, questions, options []string) call {
+	var asked []object
+	for _, question := range questions {
+		asked = append(asked, object{"title": question, "options": options})
+	}
+	return call{name: "request_user_input_async", input: encode(object{"questions": asked})}
 }
 
 func (openai) tool(r Request, name string, args any) call {

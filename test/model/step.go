@@ -60,8 +60,11 @@ func Tool(name string, args any) Step {
 }
 
 // Ask puts a question to the user with the harness's own tool. Claude Code waits for the answer, and Codex does not.
-func Ask(question string, options ...string) Step {
-	return Step{action: func(d dialect, r Request) call { return d.ask(r, question, options) }}
+func Ask(question string, options ...string) Step { return AskAll([]string{question}, options...) }
+
+// AskAll is Ask, with several questions in one call.
+func AskAll(questions []string, options ...string) Step {
+	return Step{action: func(d dialect, r Request) call { return d.ask(r, questions, options) }}
 }
 
 // Fail answers with an HTTP error, and asks not to be tried again.
