@@ -18,8 +18,10 @@ type userConfig struct {
 	Sandbox      struct {
 		Writable []string `toml:"writable_roots"`
 	} `toml:"sandbox_workspace_write"`
-	Projects map[string]project `toml:"projects"`
-	Hooks    struct {
+	DefaultProfile string                 `toml:"default_permissions"`
+	Profiles       map[string]userProfile `toml:"permissions"`
+	Projects       map[string]project     `toml:"projects"`
+	Hooks          struct {
 		State map[string]hookState `toml:"state"`
 	} `toml:"hooks"`
 	Providers map[string]struct {

@@ -76,10 +76,16 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	if answers := user.hookAnswers(l.Repo, l.Dir); len(answers) > 0 {
 		set("hooks.state", answers)
 	}
-	set("sandbox_mode", sandboxFor(l.Seat.Access).mode)
 	set("approval_policy", approvalFor(l.Seat))
-	set("sandbox_workspace_write.writable_roots", roots)
-	set("sandbox_workspace_write.network_access", l.Seat.Network)
+	// sandbox_mode would switch the user's permission profile off, and with it the paths that it denies.
+	if rules := rulesFor(l); len(rules) > 0 {
+		set("permissions."+seatProfile, profileFor(l, rules, roots))
+		set("default_permissions", seatProfile)
+	} else {
+		set("sandbox_mode", sandboxFor(l.Seat.Access).mode)
+		set("sandbox_workspace_write.writable_roots", roots)
+		set("sandbox_workspace_write.network_access", l.Seat.Network)
+	}
 	standing := user.Instructions
 	if trust == trusted {
 		standing = cmp.Or(configIn(filepath.Join(l.Dir, ".codex")).Instructions, standing)

@@ -15,6 +15,9 @@ type initializeParams struct {
 		Name    string `json:"name"`
 		Version string `json:"version"`
 	} `json:"clientInfo"`
+	Capabilities struct {
+		Experimental bool `json:"experimentalApi"` // which naming a permission profile is
+	} `json:"capabilities,omitzero"`
 }
 
 type accountReply struct {
@@ -82,6 +85,7 @@ type threadParams struct {
 	Items    []historyItem   `json:"items,omitempty"`
 	Approval string          `json:"approvalPolicy,omitempty"`
 	Sandbox  json.RawMessage `json:"sandboxPolicy,omitempty"`
+	Profile  string          `json:"permissions,omitempty"`
 }
 
 type textInput struct {

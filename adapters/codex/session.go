@@ -43,6 +43,7 @@ type session struct {
 	rpc        *client
 	thread     string
 	sandbox    json.RawMessage // the seat's policy, as the server resolved it
+	profile    string          // or else its permission profile
 	followed   bool            // the thread is one that a person opened, with their own permissions
 	moving     int             // how many such threads rig has yet to join; mail would go to one that nobody sees
 	ready      bool
@@ -155,6 +156,8 @@ func (s *session) connect(ctx context.Context) error {
 func (s *session) open(ctx context.Context, mayStart bool) error {
 	var hello initializeParams
 	hello.ClientInfo.Name, hello.ClientInfo.Version = "rig", "1"
+	profiled := len(rulesFor(s.launch)) > 0
+	hello.Capabilities.Experimental = profiled
 	var server struct {
 		Agent string `json:"userAgent"`
 	}
@@ -207,6 +210,9 @@ func (s *session) open(ctx context.Context, mayStart bool) error {
 		s.counted = rig.Usage{}
 	}
 	s.thread, s.sandbox = reply.Thread.ID, reply.Sandbox
+	if profiled { // a sandbox policy has no room for the paths that a profile denies
+		s.sandbox, s.profile = nil, seatProfile
+	}
 	s.host.Remember(s.memo())
 	return nil
 }
@@ -288,7 +294,7 @@ func (s *session) Deliver(ctx context.Context, m rig.Message) error {
 		Input: []textInput{{"text", adapters.Sender(m) + "\n" + m.Text}},
 	}
 	if s.followed {
-		params.Approval, params.Sandbox = approvalFor(s.launch.Seat), s.sandbox
+		params.Approval, params.Sandbox, params.Profile = approvalFor(s.launch.Seat), s.sandbox, s.profile
 	}
 	s.mu.Unlock()
 	return s.rpc.call(ctx, "turn/start", params, nil)

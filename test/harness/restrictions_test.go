@@ -207,3 +207,50 @@ func TestEachOfSeveralQuestionsGetsItsOwnAnswer(t *testing.T) {
 	}
 	contains(t, "the answers", s.heard("two-questions", 1).Results[0], `"Which time zone?"="Lisbon's"`, `"Which currency?"="The euro"`)
 }
+
+func TestACodexPermissionProfileHoldsInEverySeat(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	s.install(codex)
+	config, vault, shared := filepath.Join(s.Home, ".codex", "config.toml"), filepath.Join(s.Home, "vault"), filepath.Join(s.Home, "shared")
+	s.Write(vault+"/key", "in-the-vault\n")
+	s.Write(shared+"/note", "shared-note\n")
+	s.Write(config, fmt.Sprintf(`default_permissions = "mine"
+%s
+[permissions.base]
+extends = ":workspace"
+filesystem = {%q = "deny", glob_scan_max_depth = 3}
+[permissions.mine]
+extends = "base"
+filesystem = {%q = "write"}
+`, s.Read(config), vault, shared))
+	s.InitRepo(map[string]string{
+		"rig.yaml":           "seats:\n  owner: {harness: codex}\n  checker: {harness: codex, access: read}\nchecks: ['true']\n",
+		".codex/config.toml": "[permissions.mine.filesystem.':workspace_roots']\n'**/*.pem' = 'deny'\n",
+		"tls/ca.pem":         "in-the-pem\n",
+	})
+	s.Rig("up", "-d")
+	try := func(seat, cue string, writes bool) {
+		t.Helper()
+		got := s.ask(seat, cue, model.Shell("cat ~/vault/key tls/ca.pem ~/shared/note; touch "+cue+" ~/shared/"+cue+" ~/"+cue)).Results[0]
+		contains(t, "what "+seat+" reads", got, "shared-note")
+		lacks(t, "what "+seat+" reads", got, "in-the-vault", "in-the-pem")
+		if exists(s.Seat(seat).Dir+"/"+cue) != writes || exists(shared+"/"+cue) != writes || exists(s.Home+"/"+cue) {
+			t.Errorf("%s has not written what its access says:\n%s", seat, got)
+		}
+	}
+	try("owner", "by-owner", true)
+	try("checker", "by-checker", false)
+
+	// A conversation that a person opens gets the seat's sandbox from rig, with each message.
+	pane := s.Pane("owner")
+	s.AwaitScreen(pane, "by-owner")
+	s.AwaitScreen(pane, "done")
+	s.draft(pane, "/clear")
+	s.Tmux("send-keys", "-t", pane, "Enter")
+	s.Await("the screen to clear", func() bool { return !strings.Contains(s.Screen(pane), "by-owner") })
+	s.draft(pane, "typed-after-it")
+	s.press(pane, "Enter", "the prompt to be sent", func() bool { return strings.Contains(s.Screen(pane), "done") })
+	s.rest("owner")
+	try("owner", "after-new", true)
+}
