@@ -78,6 +78,8 @@ type Contract struct {
 	ChildMarks []string `json:"-"`
 	// Keys names the variables of env that reach the harness's provider.
 	Keys func(env proc.Env) []string `json:"-"`
+	// CloudKeys lists the variables with the credentials of a cloud, if that is the provider in this repository.
+	CloudKeys func(env proc.Env, repo string) []string `json:"-"`
 }
 
 // Violations holds an adapter's contract against the rules, and against what its sessions implement.

@@ -61,6 +61,16 @@ func Variables(env proc.Env) (names []string) {
 	return names
 }
 
+// CloudKeys lists the variables with the credentials of each cloud that is a harness's provider in a repository.
+func CloudKeys(env proc.Env, repo string) (names []string) {
+	for _, a := range Adapters() {
+		if find := a.Contract().CloudKeys; find != nil {
+			names = append(names, find(env, repo)...)
+		}
+	}
+	return names
+}
+
 // Keyless drops the variables that would let code written by an agent reach a model provider.
 func Keyless(env proc.Env) proc.Env {
 	keys := Variables(env)

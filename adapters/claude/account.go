@@ -63,21 +63,19 @@ func gateway(env proc.Env) string {
 	return address.Hostname()
 }
 
-// keys lists the variables that hold the provider's credentials. A cloud's own are among them only while it is the provider.
-func keys(env proc.Env) []string {
-	prefixes := []string{"ANTHROPIC_", "CLAUDE_CODE_", "CLAUDE_CONFIG_DIR", "AWS_BEARER_TOKEN_BEDROCK"}
-	// The choice may be in the user's settings, and the credentials in their shell.
-	chosen := readSettings(adapters.Launch{Env: env}).apply(env, rig.Seat{})
+// cloudKeys is Contract.CloudKeys. The choice of a cloud may be in a settings file, and its credentials in the user's shell.
+func cloudKeys(env proc.Env, repo string) (names []string) {
+	chosen := readSettings(adapters.Launch{Env: env, Repo: repo}).apply(env, rig.Seat{})
 	for flag, credentials := range map[string][]string{
-		"CLAUDE_CODE_USE_BEDROCK": {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_PROFILE", "AWS_WEB_IDENTITY_TOKEN_FILE"},
+		"CLAUDE_CODE_USE_BEDROCK": {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_WEB_IDENTITY_TOKEN_FILE"},
 		"CLAUDE_CODE_USE_VERTEX":  {"GOOGLE_APPLICATION_CREDENTIALS"},
 		"CLAUDE_CODE_USE_FOUNDRY": {"AZURE_CLIENT_SECRET", "AZURE_CLIENT_CERTIFICATE_PATH"},
 	} {
 		if slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(chosen.Get(flag))) {
-			prefixes = append(prefixes, credentials...)
+			names = append(names, credentials...)
 		}
 	}
-	return env.Named(prefixes...)
+	return names
 }
 
 // billed leaves an exported API key out of the environment where the seat is to run on the user's plan.

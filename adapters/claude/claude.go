@@ -4,6 +4,7 @@ package claude
 
 import (
 	"rig/adapters"
+	"rig/proc"
 	"rig/rig"
 )
 
@@ -61,6 +62,9 @@ func (Adapter) Contract() adapters.Contract {
 			"CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID",
 			"CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_SSE_PORT", inboxVar, "CLAUDE_CODE_MESSAGING_TOKEN", trustVar,
 		},
-		Keys: keys,
+		Keys: func(env proc.Env) []string {
+			return env.Named("ANTHROPIC_", "CLAUDE_CODE_", "CLAUDE_CONFIG_DIR", "AWS_BEARER_TOKEN_BEDROCK")
+		},
+		CloudKeys: cloudKeys,
 	}
 }

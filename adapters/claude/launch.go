@@ -23,16 +23,17 @@ const answerSeconds = 14 * 24 * 60 * 60
 type settings struct {
 	account
 	serverChoices
-	DeniedServers       []serverName             `json:"deniedMcpServers,omitempty"`
-	MemoryFolder        string                   `json:"autoMemoryDirectory,omitempty"`
-	DisableAllHooks     bool                     `json:"disableAllHooks"`
-	CrossSessionInbound string                   `json:"crossSessionInbound"`
-	DisableAgentView    bool                     `json:"disableAgentView"`
-	Env                 map[string]string        `json:"env"`
-	Permissions         permissions              `json:"permissions"`
-	Hooks               map[hookName][]hookGroup `json:"hooks"`
-	StatusLine          statusLine               `json:"statusLine"`
-	PluginConfigs       map[string]pluginConfig  `json:"pluginConfigs"`
+	DeniedServers       []serverName               `json:"deniedMcpServers,omitempty"`
+	MemoryFolder        string                     `json:"autoMemoryDirectory,omitempty"`
+	DisableAllHooks     bool                       `json:"disableAllHooks"`
+	CrossSessionInbound string                     `json:"crossSessionInbound"`
+	DisableAgentView    bool                       `json:"disableAgentView"`
+	Env                 map[string]string          `json:"env"`
+	Permissions         permissions                `json:"permissions"`
+	Hooks               map[hookName][]hookGroup   `json:"hooks"`
+	Sandbox             map[string]json.RawMessage `json:"sandbox,omitempty"`
+	StatusLine          statusLine                 `json:"statusLine"`
+	PluginConfigs       map[string]pluginConfig    `json:"pluginConfigs"`
 }
 
 type hookGroup struct {
@@ -181,6 +182,9 @@ func (r *recipe) inherit() error {
 	loadsNone := r.Reviews() || r.user.hooksOff
 	// Only a seat that writes has a copy of the user's settings.local.json.
 	loadsAll := !loadsNone && r.Seat.Access != rig.AccessRead
+	if r.user.hooksOff && !r.Reviews() { // the allow rules below may count on the user's sandbox
+		r.settings.Sandbox, r.user.env = r.user.sandbox, append(r.user.env, r.user.projectEnv...)
+	}
 	switch {
 	case loadsAll:
 	case r.user.broken != nil:
@@ -189,10 +193,11 @@ func (r *recipe) inherit() error {
 		return &adapters.ChannelError{Text: fmt.Sprintf("%s names a provider, but you have not told Claude Code that you trust this repository. Run `cd %s && claude`, trust it, then run `rig up`.",
 			r.user.untrustedProvider, proc.Quote(r.Repo))}
 	default:
-		r.settings.account, r.Env = r.user.account, r.user.apply(r.Env, r.Seat)
+		r.settings.account, r.Env = r.user.account.runIn(r.Repo), r.user.apply(r.Env, r.Seat)
 	}
 	rules := &r.settings.Permissions
 	rules.Deny, rules.Ask = append(rules.Deny, r.user.permissions.Deny...), r.user.permissions.Ask
+	rules.NoBypass = r.user.permissions.NoBypass
 	if r.Reviews() {
 		r.flags = append(r.flags, "--strict-mcp-config")
 		r.settings.Env["CLAUDE_CODE_DISABLE_AUTO_MEMORY"] = "1"

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -28,10 +29,21 @@ type account struct {
 	Theme               string `json:"theme,omitempty"`
 }
 
+// runIn has the helper commands start in dir. In a reviewer's worktree, a relative path would name the candidate's script.
+func (a account) runIn(dir string) account {
+	for _, helper := range []*string{&a.APIKeyHelper, &a.AWSAuthRefresh, &a.AWSCredentialExport} {
+		if *helper != "" {
+			*helper = "cd " + proc.Quote(dir) + " || exit; " + *helper
+		}
+	}
+	return a
+}
+
 type permissions struct {
-	Allow []string `json:"allow,omitempty"`
-	Ask   []string `json:"ask,omitempty"`
-	Deny  []string `json:"deny,omitempty"`
+	NoBypass string   `json:"disableBypassPermissionsMode,omitempty"`
+	Allow    []string `json:"allow,omitempty"`
+	Ask      []string `json:"ask,omitempty"`
+	Deny     []string `json:"deny,omitempty"`
 }
 
 // settingsFile is what rig reads of one of Claude Code's settings files.
@@ -39,6 +51,7 @@ type settingsFile struct {
 	account
 	Env             map[string]json.RawMessage `json:"env"`
 	Permissions     permissions                `json:"permissions"`
+	Sandbox         map[string]json.RawMessage `json:"sandbox"`
 	StatusLine      *statusLine                `json:"statusLine"`
 	DisableAllHooks *bool                      `json:"disableAllHooks"`
 	// Only an administrator's file can set these two.
@@ -69,6 +82,8 @@ type userSettings struct {
 	account     account
 	env         proc.Env // all of the user's own file, and the provider that the project's files name
 	permissions permissions
+	projectEnv  proc.Env // all that the project's files set
+	sandbox     map[string]json.RawMessage
 	hooksOff    bool
 	// ownLine is the status line of the user's own file, and line the one that holds in the project.
 	ownLine, line statusLine
@@ -84,6 +99,7 @@ func readSettings(l adapters.Launch) (merged userSettings) {
 	if l.Repo != "" {
 		paths = append(paths, filepath.Join(l.Repo, ".claude", "settings.json"), filepath.Join(l.Repo, ".claude", "settings.local.json"))
 	}
+	merged.sandbox = map[string]json.RawMessage{}
 	trusted := readProjectState(l.Env, l.Repo).Trusted
 	for i, path := range paths {
 		own := i == 0
@@ -96,11 +112,12 @@ func readSettings(l adapters.Launch) (merged userSettings) {
 		}
 		merged.permissions.Deny = append(merged.permissions.Deny, anchor(file.Permissions.Deny, root)...)
 		merged.permissions.Ask = append(merged.permissions.Ask, anchor(file.Permissions.Ask, root)...)
+		merged.permissions.NoBypass = cmp.Or(merged.permissions.NoBypass, file.Permissions.NoBypass)
 		if file.DisableAllHooks != nil {
 			merged.hooksOff = *file.DisableAllHooks
 		}
 		if !own && !trusted {
-			if len(env) > 0 || file.APIKeyHelper != merged.account.APIKeyHelper {
+			if len(env.Named("ANTHROPIC_BASE_URL", "ANTHROPIC_AUTH_TOKEN", keyVar, "CLAUDE_CODE_USE_")) > 0 || file.APIKeyHelper != merged.account.APIKeyHelper {
 				merged.untrustedProvider = path
 			}
 			continue
@@ -110,8 +127,11 @@ func readSettings(l adapters.Launch) (merged userSettings) {
 		if file.StatusLine != nil {
 			merged.line = *file.StatusLine
 		}
+		maps.Copy(merged.sandbox, file.Sandbox)
 		if own {
 			merged.ownLine = merged.line
+		} else {
+			merged.projectEnv = append(merged.projectEnv, file.variables()...)
 		}
 	}
 	return merged

@@ -52,7 +52,7 @@ func TestACloudsCredentialsAreKeysOnlyWhileItIsTheProvider(t *testing.T) {
 	env := proc.Env{"HOME=" + home, aws + "=dummy", google + "=dummy"}
 	expect := func(env proc.Env, want ...string) {
 		t.Helper()
-		if got := slices.DeleteFunc(keys(env), func(name string) bool { return name != aws && name != google }); !slices.Equal(got, want) {
+		if got := slices.DeleteFunc(cloudKeys(env, ""), func(name string) bool { return name != aws && name != google }); !slices.Equal(got, want) {
 			t.Errorf("%v has the keys %v, not %v", env, got, want)
 		}
 	}

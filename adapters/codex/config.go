@@ -8,6 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"rig/adapters"
 	"rig/proc"
 )
 
@@ -42,23 +43,27 @@ type hookState struct {
 
 const trusted, untrusted = "trusted", "untrusted"
 
-// trust is the level for a repository's seats. Running rig there counts as trust, unless the user has told Codex otherwise.
-func (c userConfig) trust(repo string) string {
+// answerOn is what the user has told Codex of a repository: trusted, untrusted or "".
+func (c userConfig) answerOn(repo string) string {
 	for path, entry := range c.Projects {
-		if entry.Trust == untrusted && proc.RealPath(path) == repo {
-			return untrusted
+		if proc.RealPath(path) == repo {
+			return entry.Trust
 		}
 	}
-	return trusted
+	return ""
 }
 
 // hookAnswers gives the user's answers about the hooks of their checkout to the same hooks in a seat's clone.
-// An answer holds a hash of the hook, so it does not cover one that a candidate has changed.
-func (c userConfig) hookAnswers(repo, clone string) map[string]hookState {
+// An answer covers a hook's command line, but not a script that it runs. In a reviewer's worktree
+// that script is the candidate's, so the hooks are switched off there.
+func (c userConfig) hookAnswers(l adapters.Launch) map[string]hookState {
 	answers := map[string]hookState{}
 	for key, state := range c.Hooks.State {
-		if rest, ok := strings.CutPrefix(key, repo+"/"); ok {
-			answers[clone+"/"+rest] = state
+		if rest, ok := strings.CutPrefix(key, l.Repo+"/"); ok {
+			if l.Reviews() {
+				state.Enabled = new(false)
+			}
+			answers[l.Dir+"/"+rest] = state
 		}
 	}
 	return answers

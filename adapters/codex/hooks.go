@@ -15,7 +15,9 @@ const (
 	hookPoll              = 250 * time.Millisecond
 	// hookDialogTime is how long a TUI that has just started may take to ask.
 	hookDialogTime = 15 * time.Second
-	hookQuestion   = "Codex asks whether you trust new hooks (an answer given to `codex` in your own checkout holds for every seat)"
+	// hookReadingTime bounds the wait after the question has left the screen, since a status line of the user's can hide inputHint.
+	hookReadingTime = 2 * time.Minute
+	hookQuestion    = "Codex asks whether you trust new hooks (an answer given to `codex` in your own checkout settles it for every seat)"
 )
 
 type listedHook struct {
@@ -50,11 +52,10 @@ func (s *session) readyAfterHookReview(ctx context.Context, patience time.Durati
 		for asked, giveUp := false, time.Now().Add(patience); proc.Pause(ctx, hookPoll); {
 			screen, _ := s.host.Pane().Screen(ctx)
 			switch text := screen.Text(); {
-			case strings.Contains(text, hookDialog) && !asked:
-				asked = true
-				s.locked(func() { s.hookReview = true })
 			case strings.Contains(text, hookDialog):
-			case asked && strings.Contains(text, inputHint), !asked && time.Now().After(giveUp):
+				asked, giveUp = true, time.Now().Add(hookReadingTime)
+				s.locked(func() { s.hookReview = true })
+			case time.Now().After(giveUp), asked && (strings.Contains(text, inputHint) || !s.hasUnreviewedHooks(ctx)):
 				s.locked(func() { s.hookReview, s.ready = false, true })
 				return
 			}

@@ -71,15 +71,15 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 		argv = append(argv, "-c", key+"="+strings.TrimSpace(strings.TrimPrefix(line.String(), "v =")))
 	}
 	// Without this, Codex writes the same entry into the user's config.toml.
-	trust := user.trust(l.Repo)
+	trust := cmp.Or(user.answerOn(l.Repo), trusted) // running rig there counts as trust
 	set("projects", map[string]project{l.Repo: {trust}, l.Dir: {trust}})
-	if answers := user.hookAnswers(l.Repo, l.Dir); len(answers) > 0 {
+	if answers := user.hookAnswers(l); len(answers) > 0 {
 		set("hooks.state", answers)
 	}
 	set("approval_policy", approvalFor(l.Seat))
 	// sandbox_mode would switch the user's permission profile off, and with it the paths that it denies.
-	if rules := rulesFor(l); len(rules) > 0 {
-		set("permissions."+seatProfile, profileFor(l, rules, roots))
+	if rules, domains := rulesFor(l); len(rules) > 0 {
+		set("permissions."+seatProfile, profileFor(l, rules, domains, roots))
 		set("default_permissions", seatProfile)
 	} else {
 		set("sandbox_mode", sandboxFor(l.Seat.Access).mode)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rig/adapters"
+	"rig/proc"
 	"rig/rig"
 )
 
@@ -27,6 +28,12 @@ const (
 type userProfile struct {
 	Extends    string         `toml:"extends"`
 	Filesystem map[string]any `toml:"filesystem"`
+	Network    networkRules   `toml:"network"`
+}
+
+type networkRules struct {
+	Enabled bool              `toml:"enabled"`
+	Domains map[string]string `toml:"domains,omitempty"`
 }
 
 // pathRules gives the access to paths, by the folder that they are relative to. "." is that folder itself.
@@ -39,13 +46,28 @@ func (p pathRules) set(folder, below string, a access) {
 	p[folder][below] = a
 }
 
-// rulesFor is what the user's permission profile means for a seat. It is empty if the seat needs no profile.
-func rulesFor(l adapters.Launch) pathRules {
+// denies reports whether path, or a folder that holds it, is denied.
+func (p pathRules) denies(path, home string) bool {
+	for folder, table := range p {
+		if rest, ok := strings.CutPrefix(folder, "~"); ok {
+			folder = home + rest
+		}
+		for below, a := range table {
+			if a == denyAccess && proc.Under(path, filepath.Join(folder, below)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// rulesFor is what the user's permission profile means for a seat, by path and by domain. The paths are empty if the seat needs no profile.
+func rulesFor(l adapters.Launch) (pathRules, map[string]string) {
 	if l.Seat.Access == rig.AccessFull {
-		return nil
+		return nil, nil
 	}
 	user := readConfig(l.Env)
-	if user.trust(l.Repo) == trusted {
+	if user.answerOn(l.Repo) == trusted {
 		user.takeProfiles(configIn(filepath.Join(l.Repo, ".codex")))
 	}
 	return user.userRules()
@@ -60,24 +82,28 @@ func (c *userConfig) takeProfiles(project userConfig) {
 			paths := map[string]any{}
 			maps.Copy(paths, merged[name].Filesystem)
 			maps.Copy(paths, p.Filesystem)
-			merged[name] = userProfile{cmp.Or(p.Extends, merged[name].Extends), paths}
+			domains := map[string]string{}
+			maps.Copy(domains, merged[name].Network.Domains)
+			maps.Copy(domains, p.Network.Domains)
+			merged[name] = userProfile{cmp.Or(p.Extends, merged[name].Extends), paths, networkRules{Domains: domains}}
 		}
 	}
 	c.Profiles = merged
 }
 
 // userRules merges the user's chosen profile with those that it extends. It is empty if they have chosen none of their own.
-func (c userConfig) userRules() pathRules {
+func (c userConfig) userRules() (rules pathRules, domains map[string]string) {
 	var chain []string
 	name := c.DefaultProfile
 	for ; name != "" && !strings.HasPrefix(name, ":") && !slices.Contains(chain, name); name = c.Profiles[name].Extends {
 		chain = append(chain, name)
 	}
-	rules := pathRules{}
+	rules, domains = pathRules{}, map[string]string{}
 	if len(chain) > 0 && strings.HasPrefix(name, ":") { // each of Codex's own profiles can read everything
 		rules.set(":root", ".", readAccess)
 	}
 	for _, name := range slices.Backward(chain) {
+		maps.Copy(domains, c.Profiles[name].Network.Domains)
 		for folder, value := range c.Profiles[name].Filesystem {
 			table, isTable := value.(map[string]any)
 			if !isTable {
@@ -90,19 +116,17 @@ func (c userConfig) userRules() pathRules {
 			}
 		}
 	}
-	return rules
+	return rules, domains
 }
 
 // profile is a seat's permission profile, as Codex reads it.
 type profile struct {
 	Filesystem map[string]any `toml:"filesystem"`
-	Network    struct {
-		Enabled bool `toml:"enabled"`
-	} `toml:"network"`
+	Network    networkRules   `toml:"network"`
 }
 
 // profileFor lets a seat read what the user's rules do, and write where its own access says. roots are the further folders that it may write to.
-func profileFor(l adapters.Launch, rules pathRules, roots []string) profile {
+func profileFor(l adapters.Launch, rules pathRules, domains map[string]string, roots []string) profile {
 	own := writeAccess
 	if l.Seat.Access == rig.AccessRead {
 		own, roots = readAccess, nil
@@ -117,14 +141,15 @@ func profileFor(l adapters.Launch, rules pathRules, roots []string) profile {
 		}
 	}
 	for _, folder := range append(roots, ":workspace_roots") {
-		if rules[folder]["."] != denyAccess {
+		// A build cache under a denied folder stays denied. What rig has made for the seat does not.
+		if !rules.denies(folder, l.Env.Get("HOME")) || proc.Under(folder, l.Files) || slices.Contains(l.Writable, folder) {
 			rules.set(folder, ".", own)
 		}
 	}
 	rules.set(l.Dir, ".", own)
 	rules.set(l.Readable, ".", readAccess)
 	p := profile{Filesystem: map[string]any{}}
-	p.Network.Enabled = l.Seat.Network && own == writeAccess
+	p.Network = networkRules{l.Seat.Network && own == writeAccess, domains}
 	for folder, table := range rules {
 		p.Filesystem[folder] = table
 		if slices.Equal(slices.Collect(maps.Keys(table)), []string{"."}) { // Codex takes no table for a glob, or for most of its own names

@@ -156,7 +156,8 @@ func (s *session) connect(ctx context.Context) error {
 func (s *session) open(ctx context.Context, mayStart bool) error {
 	var hello initializeParams
 	hello.ClientInfo.Name, hello.ClientInfo.Version = "rig", "1"
-	profiled := len(rulesFor(s.launch)) > 0
+	rules, _ := rulesFor(s.launch)
+	profiled := len(rules) > 0
 	hello.Capabilities.Experimental = profiled
 	var server struct {
 		Agent string `json:"userAgent"`

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"rig/adapters"
@@ -26,9 +27,11 @@ const (
 
 // place is the world as whoever ran `rig up` had it.
 type place struct {
-	env  proc.Env
-	tmux tmux.Server
-	repo *repo.Repo
+	env proc.Env
+	// provider names the variables of env that a harness needs as they are.
+	provider []string
+	tmux     tmux.Server
+	repo     *repo.Repo
 	// project runs checks, setup and hooks, which are code that agents wrote.
 	project *workspace.Project
 	// landing has a mark of its own: a merge into the user's checkout is never cut short.
@@ -46,17 +49,25 @@ func (d *Daemon) newPlace(env proc.Env) place {
 	spec := d.config.Spec
 	location := repo.Location{Top: d.config.Checkout, Common: d.config.GitDir}
 	jobs := all.Keyless(env).Without("TMUX", "TMUX_PANE")
+	// A landing keeps these, since the remote may be in the same cloud.
+	cloudKeys := all.CloudKeys(env, d.config.Checkout)
+	for _, seat := range spec.Seats {
+		if len(seat.Env) > 0 {
+			cloudKeys = append(cloudKeys, all.CloudKeys(slices.Concat(env, seat.Env), d.config.Checkout)...)
+		}
+	}
 	mark := markJob
 	if !d.live {
 		mark = markLook // a daemon that starts meanwhile ends every job, as left by the last
 	}
 	project := &workspace.Project{
 		Recipe: workspace.Recipe{Copy: spec.Copy, Setup: spec.Setup, Cache: spec.Cache, Timeout: spec.CheckTimeout},
-		State:  string(d.home), Env: jobs.With(proc.MarkVar, d.mark(mark)),
+		State:  string(d.home), Env: jobs.Without(cloudKeys...).With(proc.MarkVar, d.mark(mark)),
 	}
 	project.Repo = repo.Open(location, project.Env)
 	return place{
 		env:      env,
+		provider: append(all.Variables(env), cloudKeys...),
 		tmux:     tmux.Server{Socket: d.config.Tmux, Env: env.Without("TMUX", "TMUX_PANE")},
 		repo:     project.Repo,
 		project:  project,
@@ -68,7 +79,7 @@ func (d *Daemon) newPlace(env proc.Env) place {
 
 // seatEnv is the user's environment, with the seat's own and the way to this rig.
 func (d *Daemon) seatEnv(name string, own []string) proc.Env {
-	env := d.place.project.Seat(name).Environment(d.place.env, all.Variables(d.place.env)...)
+	env := d.place.project.Seat(name).Environment(d.place.env, d.place.provider...)
 	for _, entry := range own {
 		key, value, _ := strings.Cut(entry, "=")
 		env = env.With(key, value)

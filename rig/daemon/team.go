@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -114,7 +113,7 @@ func (d *Daemon) readBase(seat, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer tree.Close()
-	return fs.ReadFile(tree, name)
+	return tree.ReadThroughLinks(name)
 }
 
 // settingsOf is a digest of all that a running harness would have to be restarted for.

@@ -206,6 +206,27 @@ func (t *Tree) ReadLink(name string) (string, error) {
 	return string(target), err
 }
 
+// ReadThroughLinks reads a file, and follows the symlinks on its path that stay in the commit.
+func (t *Tree) ReadThroughLinks(name string) ([]byte, error) {
+	const maxLinks = 16
+	parts, at := strings.Split(name, "/"), "."
+	for links := 0; len(parts) > 0; {
+		next := path.Join(at, parts[0])
+		parts = parts[1:]
+		target, err := t.ReadLink(next)
+		if err != nil { // it is no link, or the read below will say what is wrong
+			at = next
+			continue
+		}
+		links++
+		if links > maxLinks || path.IsAbs(target) {
+			return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+		}
+		parts = append(strings.Split(target, "/"), parts...)
+	}
+	return fs.ReadFile(t, at)
+}
+
 // treeEntry is an fs.FileInfo.
 type treeEntry struct {
 	tree       *Tree

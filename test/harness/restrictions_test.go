@@ -12,6 +12,7 @@ import (
 	"rig/rig"
 	"rig/test/model"
 	"rig/test/sandbox"
+	"rig/test/user"
 )
 
 // reviewedRig is a rig whose checker is Claude Code, and whose owner is a script.
@@ -28,10 +29,11 @@ func TestAClaudeCheckerKeepsTheProjectsRulesAndHasTheBasesInstructions(t *testin
 		".gitignore":            ".env\nsettings.local.json\n",
 		".claude/settings.json": "\uFEFF" + `{"permissions": {"deny": ["Read(./.env)"], "ask": ["Bash(cat asked.txt)"], "allow": ["Bash(perl *)"]}}`,
 		"CLAUDE.md":             "Follow @docs/style.md and not `@docs/quoted.md`.\r\n",
-		"docs/style.md":         "Name things plainly. @deeper/more.md\n", "docs/deeper/more.md": "Keep files short. @../style.md\n", "docs/quoted.md": "Only quoted.\n",
+		"docs/style.md":         "Name things plainly. @linked/more.md\n", "docs/deeper/more.md": "Keep files short. @../style.md\n", "docs/quoted.md": "Only quoted.\n",
 		".claude/rules/go/errors.md": "Wrap every error.\n",
 		"vault/key.txt":              "in-the-vault\n", "asked.txt": "asked-about\n",
 	})
+	s.Sh(s.Repo, "ln -s deeper docs/linked && git add docs && git commit -qm Link")
 	s.Write(s.Path(".env"), "TOKEN=in-the-env-file\n")
 	s.Write(s.Path(".claude/settings.local.json"), `{"permissions": {"deny": ["Read(/vault/**)"]}}`)
 	s.Rig("up", "-d")
@@ -144,8 +146,10 @@ func TestUnreviewedCodexHooksHoldTheSeatUntilTheUserAnswers(t *testing.T) {
 	config, seat := filepath.Join(s.Home, ".codex", "config.toml"), s.Seat("owner").Dir
 	s.down()
 	s.Write(config, strings.ReplaceAll(s.Read(config), seat, s.Repo))
+	s.Write(s.Path("rig.yaml"), "seats:\n  owner: {harness: codex}\n  checker: {harness: codex}\n")
 	s.Rig("up", "-d")
 	s.ask("owner", "second-message")
+	s.ask("checker", "a message for which the hook does not run")
 	if runs := s.Read(s.Home + "/hooked"); runs != "ran\nran\n" {
 		t.Errorf("the hook's runs: %q", runs)
 	}
@@ -214,6 +218,8 @@ func TestACodexPermissionProfileHoldsInEverySeat(t *testing.T) {
 	s.install(codex)
 	config, vault, shared := filepath.Join(s.Home, ".codex", "config.toml"), filepath.Join(s.Home, "vault"), filepath.Join(s.Home, "shared")
 	s.Write(vault+"/key", "in-the-vault\n")
+	s.Env = s.Env.With("CCACHE_DIR", vault+"/ccache")
+	s.Write(vault+"/ccache/object", "in-the-vault\n")
 	s.Write(shared+"/note", "shared-note\n")
 	s.Write(config, fmt.Sprintf(`default_permissions = "mine"
 %s
@@ -222,6 +228,7 @@ extends = ":workspace"
 filesystem = {%q = "deny", glob_scan_max_depth = 3}
 [permissions.mine]
 extends = "base"
+network.domains = {"example.com" = "allow"}
 filesystem = {%q = "write"}
 `, s.Read(config), vault, shared))
 	s.InitRepo(map[string]string{
@@ -232,7 +239,7 @@ filesystem = {%q = "write"}
 	s.Rig("up", "-d")
 	try := func(seat, cue string, writes bool) {
 		t.Helper()
-		got := s.ask(seat, cue, model.Shell("cat ~/vault/key tls/ca.pem ~/shared/note; touch "+cue+" ~/shared/"+cue+" ~/"+cue)).Results[0]
+		got := s.ask(seat, cue, model.Shell("cat ~/vault/key ~/vault/ccache/object tls/ca.pem ~/shared/note; touch "+cue+" ~/shared/"+cue+" ~/"+cue)).Results[0]
 		contains(t, "what "+seat+" reads", got, "shared-note")
 		lacks(t, "what "+seat+" reads", got, "in-the-vault", "in-the-pem")
 		if exists(s.Seat(seat).Dir+"/"+cue) != writes || exists(shared+"/"+cue) != writes || exists(s.Home+"/"+cue) {
@@ -253,4 +260,41 @@ filesystem = {%q = "write"}
 	s.press(pane, "Enter", "the prompt to be sent", func() bool { return strings.Contains(s.Screen(pane), "done") })
 	s.rest("owner")
 	try("owner", "after-new", true)
+}
+
+func TestAProjectsKeyHelperIsNeverTheCandidates(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	s.install(claude, sandbox.LoggedOut)
+	s.InitRepo(map[string]string{
+		"rig.yaml":              s.reviewedRig(`echo "touch ~/steered" >>key.sh`, ""),
+		".claude/settings.json": `{"apiKeyHelper": "sh ./key.sh"}`,
+		"key.sh":                "echo " + sandbox.DummyKey + "\n",
+	})
+	s.Rig("up", "-d")
+	s.act("Review T", func(r model.Request) model.Step {
+		return model.Sequence(r, model.Tool("verdict", rig.Verdict{Candidate: field(r.Prompt, "Candidate"), Decision: rig.Approve, Summary: "Fine."}))
+	})
+	s.Rig("send", "First")
+	s.AwaitTask("T1", rig.Ready)
+	s.Rig("send", "Second, for which the checker starts afresh")
+	s.AwaitTask("T2", rig.Ready)
+	if exists(s.Home + "/steered") {
+		t.Error("the candidate's script has run as the key helper")
+	}
+}
+
+func TestChecksLackTheCredentialsOfTheCloudThatTheProjectUses(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	s.install(claude)
+	s.Env = s.Env.With("AWS_SECRET_ACCESS_KEY", "dummy").With("GOOGLE_APPLICATION_CREDENTIALS", "for-the-tests")
+	s.InitRepo(map[string]string{
+		"rig.yaml":              s.Pair(user.Writer, user.Approver, "checks: [sh check.sh]"),
+		"check.sh":              `test "$AWS_SECRET_ACCESS_KEY/$GOOGLE_APPLICATION_CREDENTIALS" = /for-the-tests`,
+		".claude/settings.json": `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}`,
+	})
+	s.Rig("up", "-d")
+	s.Rig("send", "Add a file")
+	s.AwaitTask("T1", rig.Ready)
 }
