@@ -17,19 +17,28 @@ import (
 
 // Positions in /proc/PID/stat, counted from the field after the command name.
 const (
-	statState   = 0
-	statParent  = 1
-	statSession = 3
-	statThreads = 17
-	statStart   = 19
+	statState    = 0
+	statParent   = 1
+	statSession  = 3
+	statThreads  = 17
+	statStart    = 19
+	statMemory   = 20
+	statCode     = 23
+	statEnvStart = 47
+	statEnvEnd   = 48
 )
 
 const getTermios, inputQueue = unix.TCGETS, unix.TIOCINQ
 
+// readStat gives no fields for a process that is gone.
+func readStat(pid int) (data []byte, fields []string) {
+	data, _ = os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	return data, strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
+}
+
 func inspect(pid int) (info, bool) {
-	data, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	fields := strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
-	if err != nil || len(fields) <= statStart {
+	data, fields := readStat(pid)
+	if len(fields) <= statStart {
 		return info{}, false
 	}
 	// The state is that of the first thread, which also ends when another one calls exec.
@@ -58,9 +67,28 @@ func pids() (all []int) {
 	return all
 }
 
+// environ waits out an exec, during which the kernel gives no environment or only its start.
+// A process that is read just then would pass for one without a mark.
 func environ(pid int) []byte {
-	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-	return data
+	const tries, pause = 500, time.Millisecond
+	for try := 1; ; try++ {
+		data, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+		if err != nil || bytes.HasSuffix(data, []byte{0}) || try == tries || hasEnvironOfSize(pid, len(data)) {
+			return data
+		}
+		time.Sleep(pause)
+	}
+}
+
+// hasEnvironOfSize is also true of a process that has no memory to read, such as a kernel thread.
+func hasEnvironOfSize(pid, size int) bool {
+	_, fields := readStat(pid)
+	if len(fields) <= statEnvEnd || fields[statMemory] == "0" {
+		return true
+	}
+	start, _ := strconv.Atoi(fields[statEnvStart])
+	end, _ := strconv.Atoi(fields[statEnvEnd])
+	return fields[statCode] != "0" && end-start == size // exec sets the address of the code last
 }
 
 // startAt is the Start of a process that began at a time: hundredths of a second since the machine did.

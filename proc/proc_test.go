@@ -128,3 +128,20 @@ func TestALogKeepsBothEndsAndSaysWhatItCut(t *testing.T) {
 		}
 	})
 }
+
+func TestAProcessKeepsItsMarkWhileItCallsExec(t *testing.T) {
+	t.Parallel()
+	env := testEnv(t)
+	const again = `exec sh -c "$0" "$0"`
+	cmd := Command(t.Context(), env, "/", "sh", "-c", again, again)
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer cmd.Wait()         //nolint:errcheck // it is killed
+	defer cmd.Process.Kill() //nolint:errcheck // it runs until then
+	for range 2000 {
+		if mark := markOf(cmd.Process.Pid); mark != env.Get(MarkVar) {
+			t.Fatalf("its mark was read as %q", mark)
+		}
+	}
+}
