@@ -82,8 +82,10 @@ func TestAttachFromAnotherServerNestsAndMovesNobodyElse(t *testing.T) {
 
 func TestTheUsersTmuxConfigurationNeitherMattersNorChanges(t *testing.T) {
 	u := begin(t)
-	u.Write(filepath.Join(u.Home, ".tmux.conf"), "set -g base-index 1\nset -gw pane-base-index 1\nset -g destroy-unattached on\nset -g default-command 'exit 1'\n")
+	u.Write(filepath.Join(u.Home, ".tmux.conf"), "set -g base-index 1\nset -gw pane-base-index 1\nset -g destroy-unattached on\nset -g default-command 'exit 1'\n"+
+		"set-hook -g after-new-window 'command-prompt -p name: \"rename-window %%\"'\n")
 	u.Up(terminalSeat("exec cat"))
+	equal(t, "a crash in the log", strings.Contains(u.Rig("log"), "crashed"), false)
 	u.Rig("send", "aide", "hello")
 	u.AwaitScreen(u.Pane("aide"), "hello\nhello")
 	equal(t, "index", u.Tmux("display-message", "-p", "-t", u.Pane("aide"), "#I.#P"), "1.1")
