@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"rig/adapters"
 	"rig/proc"
@@ -65,13 +66,15 @@ func gateway(env proc.Env) string {
 
 // cloudKeys is Contract.CloudKeys. The choice of a cloud may be in a settings file, and its credentials in the user's shell.
 func cloudKeys(env proc.Env, repo string) (names []string) {
-	chosen := readSettings(adapters.Launch{Env: env, Repo: repo}).apply(env, rig.Seat{})
+	// Most users export none of these, and Claude Code's state file can be megabytes long.
+	chosen := sync.OnceValue(func() proc.Env { return readSettings(adapters.Launch{Env: env, Repo: repo}).apply(env, rig.Seat{}) })
 	for flag, credentials := range map[string][]string{
 		"CLAUDE_CODE_USE_BEDROCK": {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_WEB_IDENTITY_TOKEN_FILE"},
 		"CLAUDE_CODE_USE_VERTEX":  {"GOOGLE_APPLICATION_CREDENTIALS"},
 		"CLAUDE_CODE_USE_FOUNDRY": {"AZURE_CLIENT_SECRET", "AZURE_CLIENT_CERTIFICATE_PATH"},
 	} {
-		if slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(chosen.Get(flag))) {
+		exported := len(env.Named(credentials...)) > 0
+		if exported && slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(chosen().Get(flag))) {
 			names = append(names, credentials...)
 		}
 	}

@@ -11,7 +11,8 @@ import (
 // Examine implements adapters.Examiner.
 func (a Adapter) Examine(ctx context.Context, env proc.Env, repo string) []adapters.Finding {
 	s := session{launch: adapters.Launch{Env: env, Dir: "/", Probe: true}}
-	billed := readSettings(adapters.Launch{Env: env, Repo: repo}).apply(s.billed(ctx), rig.Seat{})
+	user := readSettings(adapters.Launch{Env: env, Repo: repo})
+	billed := user.apply(s.billed(ctx), rig.Seat{})
 	account := adapters.Finding{Name: "login", Status: adapters.Fail, Detail: "not logged in", Fix: "claude auth login"}
 	if l := s.askLogin(ctx, billed); l.LoggedIn && l.Method != "" {
 		account = adapters.Finding{Name: "login", Status: adapters.OK, Detail: "billing: " + l.account(billed).String()}
@@ -24,7 +25,7 @@ func (a Adapter) Examine(ctx context.Context, env proc.Env, repo string) []adapt
 		return findings
 	}
 	trust := adapters.Finding{Name: "trust", Status: adapters.OK, Detail: "it trusts this repository"}
-	if !readProjectState(env, repo).Trusted {
+	if !user.state.Trusted {
 		trust.Status, trust.Detail, trust.Fix = adapters.Warn, "its seats will wait until you say that you trust this repository", "cd "+proc.Quote(repo)+" && claude"
 	}
 	return append(findings, trust)

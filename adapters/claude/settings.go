@@ -79,6 +79,7 @@ var providerPrefixes = []string{
 
 // userSettings is what the user's settings files say, merged as Claude Code would in their own checkout.
 type userSettings struct {
+	state       projectState
 	account     account
 	env         proc.Env // all of the user's own file, and the provider that the project's files name
 	permissions permissions
@@ -100,12 +101,13 @@ func readSettings(l adapters.Launch) (merged userSettings) {
 		paths = append(paths, filepath.Join(l.Repo, ".claude", "settings.json"), filepath.Join(l.Repo, ".claude", "settings.local.json"))
 	}
 	merged.sandbox = map[string]json.RawMessage{}
-	trusted := readProjectState(l.Env, l.Repo).Trusted
+	merged.state = readProjectState(l.Env, l.Repo)
 	for i, path := range paths {
 		own := i == 0
 		file := settingsFile{account: merged.account}
 		merged.broken = cmp.Or(merged.broken, file.readInto(path))
-		root, env := filepath.Dir(path), file.variables()
+		variables := file.variables()
+		root, env := filepath.Dir(path), variables
 		if !own {
 			provider := env.Named(providerPrefixes...)
 			root, env = l.Dir, env.Drop(func(name string) bool { return !slices.Contains(provider, name) })
@@ -116,7 +118,7 @@ func readSettings(l adapters.Launch) (merged userSettings) {
 		if file.DisableAllHooks != nil {
 			merged.hooksOff = *file.DisableAllHooks
 		}
-		if !own && !trusted {
+		if !own && !merged.state.Trusted {
 			if len(env.Named("ANTHROPIC_BASE_URL", "ANTHROPIC_AUTH_TOKEN", keyVar, "CLAUDE_CODE_USE_")) > 0 || file.APIKeyHelper != merged.account.APIKeyHelper {
 				merged.untrustedProvider = path
 			}
@@ -131,7 +133,7 @@ func readSettings(l adapters.Launch) (merged userSettings) {
 		if own {
 			merged.ownLine = merged.line
 		} else {
-			merged.projectEnv = append(merged.projectEnv, file.variables()...)
+			merged.projectEnv = append(merged.projectEnv, variables...)
 		}
 	}
 	return merged

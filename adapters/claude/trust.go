@@ -45,7 +45,7 @@ func readProjectState(env proc.Env, repo string) projectState {
 // carryOver gives the seat what the user has told Claude Code about their repository.
 // Claude Code files that under the repository's path, and takes a seat's clone for another project.
 func (r *recipe) carryOver() error {
-	state := readProjectState(r.Env, r.Repo)
+	state := r.user.state
 	if state.Trusted {
 		r.Env = r.Env.With(trustVar, "1")
 	}

@@ -19,9 +19,9 @@ type userConfig struct {
 	Sandbox      struct {
 		Writable []string `toml:"writable_roots"`
 	} `toml:"sandbox_workspace_write"`
-	DefaultProfile string                 `toml:"default_permissions"`
-	Profiles       map[string]userProfile `toml:"permissions"`
-	Projects       map[string]project     `toml:"projects"`
+	DefaultProfile string             `toml:"default_permissions"`
+	Profiles       map[string]profile `toml:"permissions"`
+	Projects       map[string]project `toml:"projects"`
 	Hooks          struct {
 		State map[string]hookState `toml:"state"`
 	} `toml:"hooks"`

@@ -78,7 +78,7 @@ func serverCommand(l adapters.Launch) (proc.Env, []string, error) {
 	}
 	set("approval_policy", approvalFor(l.Seat))
 	// sandbox_mode would switch the user's permission profile off, and with it the paths that it denies.
-	if rules, domains := rulesFor(l); len(rules) > 0 {
+	if rules, domains := user.rulesFor(l); len(rules) > 0 {
 		set("permissions."+seatProfile, profileFor(l, rules, domains, roots))
 		set("default_permissions", seatProfile)
 	} else {

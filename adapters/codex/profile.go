@@ -24,9 +24,9 @@ const (
 	writeAccess access = "write"
 )
 
-// userProfile is a permission profile as config.toml has it. A path's value is an access, or a table of them for paths below it.
-type userProfile struct {
-	Extends    string         `toml:"extends"`
+// profile is a permission profile as config.toml has it. A path's value is an access, or a table of them for paths below it.
+type profile struct {
+	Extends    string         `toml:"extends,omitempty"`
 	Filesystem map[string]any `toml:"filesystem"`
 	Network    networkRules   `toml:"network"`
 }
@@ -62,22 +62,21 @@ func (p pathRules) denies(path, home string) bool {
 }
 
 // rulesFor is what the user's permission profile means for a seat, by path and by domain. The paths are empty if the seat needs no profile.
-func rulesFor(l adapters.Launch) (pathRules, map[string]string) {
+func (c userConfig) rulesFor(l adapters.Launch) (pathRules, map[string]string) {
 	if l.Seat.Access == rig.AccessFull {
 		return nil, nil
 	}
-	user := readConfig(l.Env)
-	if user.answerOn(l.Repo) == trusted {
-		user.takeProfiles(configIn(filepath.Join(l.Repo, ".codex")))
+	if c.answerOn(l.Repo) == trusted {
+		c = c.withProfiles(configIn(filepath.Join(l.Repo, ".codex")))
 	}
-	return user.userRules()
+	return c.userRules()
 }
 
-// takeProfiles lays a project's profiles, and its choice among them, over the user's own.
-func (c *userConfig) takeProfiles(project userConfig) {
+// withProfiles lays a project's profiles, and its choice among them, over the user's own.
+func (c userConfig) withProfiles(project userConfig) userConfig {
 	c.DefaultProfile = cmp.Or(project.DefaultProfile, c.DefaultProfile)
-	merged := map[string]userProfile{}
-	for _, profiles := range []map[string]userProfile{c.Profiles, project.Profiles} {
+	merged := map[string]profile{}
+	for _, profiles := range []map[string]profile{c.Profiles, project.Profiles} {
 		for name, p := range profiles {
 			paths := map[string]any{}
 			maps.Copy(paths, merged[name].Filesystem)
@@ -85,10 +84,11 @@ func (c *userConfig) takeProfiles(project userConfig) {
 			domains := map[string]string{}
 			maps.Copy(domains, merged[name].Network.Domains)
 			maps.Copy(domains, p.Network.Domains)
-			merged[name] = userProfile{cmp.Or(p.Extends, merged[name].Extends), paths, networkRules{Domains: domains}}
+			merged[name] = profile{cmp.Or(p.Extends, merged[name].Extends), paths, networkRules{Domains: domains}}
 		}
 	}
 	c.Profiles = merged
+	return c
 }
 
 // userRules merges the user's chosen profile with those that it extends. It is empty if they have chosen none of their own.
@@ -117,12 +117,6 @@ func (c userConfig) userRules() (rules pathRules, domains map[string]string) {
 		}
 	}
 	return rules, domains
-}
-
-// profile is a seat's permission profile, as Codex reads it.
-type profile struct {
-	Filesystem map[string]any `toml:"filesystem"`
-	Network    networkRules   `toml:"network"`
 }
 
 // profileFor lets a seat read what the user's rules do, and write where its own access says. roots are the further folders that it may write to.

@@ -156,7 +156,7 @@ func (s *session) connect(ctx context.Context) error {
 func (s *session) open(ctx context.Context, mayStart bool) error {
 	var hello initializeParams
 	hello.ClientInfo.Name, hello.ClientInfo.Version = "rig", "1"
-	rules, _ := rulesFor(s.launch)
+	rules, _ := readConfig(s.launch.Env).rulesFor(s.launch)
 	profiled := len(rules) > 0
 	hello.Capabilities.Experimental = profiled
 	var server struct {

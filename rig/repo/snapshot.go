@@ -76,16 +76,17 @@ func (c checkout) addAll(ctx context.Context, base string, copied PathSet) error
 		return c.clone().lent.out(ctx, "diff-index", "--cached", "--raw", "-z", "--diff-filter=AMT", "--ignore-submodules=all", base, "--")
 	})
 	l, err := c.files(ctx)
-	staged, stagedErr := staging()
+	raw, stagedErr := staging()
 	if err := errors.Join(err, stagedErr); err != nil {
 		return err
 	}
+	staged := parseRaw(raw)
 	// These are read anew: marks hide edits, and a staged file's content is only in the clone.
 	// A skipped file that is absent is no edit, but a sparse checkout.
 	absent := func(e entry) bool { return !exists(c.dir, e.path) }
-	fresh := slices.Concat(l.assumed, slices.DeleteFunc(slices.Concat(l.skipped, entriesOf(parseRaw(staged))), absent))
+	fresh := slices.Concat(l.assumed, slices.DeleteFunc(slices.Concat(l.skipped, entriesOf(staged)), absent))
 	var unseen strings.Builder // changed, and then left out of the cone
-	for _, change := range parseRaw(staged) {
+	for _, change := range staged {
 		if slices.Contains(l.skipped, change.entry) && absent(change.entry) {
 			unseen.WriteString(change.id + "\n")
 		}

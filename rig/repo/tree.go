@@ -208,7 +208,6 @@ func (t *Tree) ReadLink(name string) (string, error) {
 
 // ReadThroughLinks reads a file, and follows the symlinks on its path that stay in the commit.
 func (t *Tree) ReadThroughLinks(name string) ([]byte, error) {
-	const maxLinks = 16
 	parts, at := strings.Split(name, "/"), "."
 	for links := 0; len(parts) > 0; {
 		next := path.Join(at, parts[0])
@@ -219,7 +218,7 @@ func (t *Tree) ReadThroughLinks(name string) ([]byte, error) {
 			continue
 		}
 		links++
-		if links > maxLinks || path.IsAbs(target) {
+		if links > linkDepth || path.IsAbs(target) {
 			return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 		}
 		parts = append(strings.Split(target, "/"), parts...)

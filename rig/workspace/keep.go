@@ -3,7 +3,6 @@ package workspace
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -126,8 +125,5 @@ func (k *keeper) record(dir string, copied repo.PathSet) (files map[string]fileV
 // skippedWork reports whether setup has failed to make something that it made last time. Some package
 // managers skip the project's own build scripts when they find the dependencies in place.
 func (k *keeper) skippedWork(dir string) bool {
-	return k.warm && slices.ContainsFunc(k.last.Outputs, func(name string) bool {
-		_, err := os.Lstat(filepath.Join(dir, name))
-		return err != nil
-	})
+	return k.warm && slices.ContainsFunc(k.last.Outputs, func(name string) bool { return !exists(filepath.Join(dir, name)) })
 }

@@ -10,7 +10,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -211,7 +210,7 @@ func (w *Workspace) tree() runner.Tree {
 // temp is short, since tests put sockets there, and the same each time, since Go's test cache depends on it.
 func (w *Workspace) temp() string {
 	parent := cmp.Or(w.Env.Get("TMPDIR"), "/tmp")
-	if info, err := os.Stat(parent); err != nil || !info.IsDir() || !filepath.IsAbs(parent) || w.tree().Path(parent) != parent {
+	if !isDir(parent) || !filepath.IsAbs(parent) || w.tree().Path(parent) != parent {
 		parent = "/tmp"
 	}
 	return filepath.Join(parent, fmt.Sprintf("rig-%.4x", sha256.Sum256([]byte(w.Dir()))))

@@ -168,12 +168,7 @@ func TestAPersonInTheSeat(t *testing.T) {
 		// Codex's screen can still be starting when the task is over, and takes no command until it has.
 		s.AwaitScreen(pane, "Add d")
 		s.AwaitScreen(pane, "done")
-		s.draft(pane, "/clear")
-		s.Tmux("send-keys", "-t", pane, "Enter")
-		s.Await("the screen to clear", func() bool { return !strings.Contains(s.Screen(pane), "Add d") })
-		s.draft(pane, "typed-after-it")
-		s.press(pane, "Enter", "the prompt to be sent", func() bool { return strings.Contains(s.Screen(pane), "done") })
-		s.rest("owner")
+		s.clearConversation("owner", "Add d")
 		cleared := s.ask("owner", "after-the-clear")
 		lacks(t, "the cleared conversation", said(cleared), "Implement T3")
 		contains(t, "the cleared conversation's role", cleared.System, "You are an owner")
@@ -225,4 +220,16 @@ func TestAFirstPromptWaitsForTheTools(t *testing.T) {
 	if n := strings.Count(said(s.ask("owner", "afterwards")), "with-no-server"); n != 1 {
 		t.Errorf("the message arrived %d times", n)
 	}
+}
+
+// clearConversation opens a new conversation in a seat as a person would, and types a first prompt. shown is a text of the old one.
+func (s *stage) clearConversation(seat, shown string) {
+	s.t.Helper()
+	pane := s.Pane(seat)
+	s.draft(pane, "/clear")
+	s.Tmux("send-keys", "-t", pane, "Enter")
+	s.Await("the screen to clear", func() bool { return !strings.Contains(s.Screen(pane), shown) })
+	s.draft(pane, "typed-after-it")
+	s.press(pane, "Enter", "the prompt to be sent", func() bool { return strings.Contains(s.Screen(pane), "done") })
+	s.rest(seat)
 }

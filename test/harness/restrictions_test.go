@@ -253,12 +253,7 @@ filesystem = {%q = "write"}
 	pane := s.Pane("owner")
 	s.AwaitScreen(pane, "by-owner")
 	s.AwaitScreen(pane, "done")
-	s.draft(pane, "/clear")
-	s.Tmux("send-keys", "-t", pane, "Enter")
-	s.Await("the screen to clear", func() bool { return !strings.Contains(s.Screen(pane), "by-owner") })
-	s.draft(pane, "typed-after-it")
-	s.press(pane, "Enter", "the prompt to be sent", func() bool { return strings.Contains(s.Screen(pane), "done") })
-	s.rest("owner")
+	s.clearConversation("owner", "by-owner")
 	try("owner", "after-new", true)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -112,12 +111,7 @@ func TestEveryTokenIsCountedOnce(t *testing.T) {
 
 		pane = s.Pane("owner")
 		s.AwaitScreen(pane, "after-the-restart")
-		s.draft(pane, "/clear")
-		s.Tmux("send-keys", "-t", pane, "Enter")
-		s.Await("the screen to clear", func() bool { return !strings.Contains(s.Screen(pane), "after-the-restart") })
-		s.draft(pane, "typed-after-it")
-		s.press(pane, "Enter", "the prompt to be sent", func() bool { return strings.Contains(s.Screen(pane), "done") })
-		s.rest("owner")
+		s.clearConversation("owner", "after-the-restart")
 		l.book("after /clear", 0, 0)
 	})
 }
